@@ -1,0 +1,64 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/vaude-bench/vaude/bench/report"
+	"github.com/vaude-bench/vaude/sandbox/session"
+)
+
+// The exit statuses.
+const (
+	exitPassed      = 0
+	exitFailed      = 1 // the thing under test failed
+	exitUsage       = 2 // wrong usage or unreadable input
+	exitUnmeasured  = 3 // no browser, or no worker
+	exitInterrupted = 130
+)
+
+// exitStatus ends a command that has printed its result already.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+// verdict is what a command returns after printing a result.
+func verdict(ok bool) error {
+	if ok {
+		return nil
+	}
+	return exitStatus(exitFailed)
+}
+
+// unmeasured marks an error that kept a command from measuring anything.
+// Errors that wrap [session.ErrWorker] need no mark.
+type unmeasured struct{ error }
+
+func (u unmeasured) Unwrap() error { return u.error }
+
+// execute runs a command, reports its error and returns the exit status.
+// An error with no mark is wrong usage or unreadable input.
+func execute(ctx context.Context, root *cobra.Command) int {
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return exitPassed
+	}
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
+	}
+	if ctx.Err() != nil {
+		return exitInterrupted
+	}
+	cmd.PrintErrln("vaude:", report.Safe(err.Error()))
+	if _, marked := errors.AsType[unmeasured](err); !marked && !errors.Is(err, session.ErrWorker) {
+		return exitUsage
+	}
+	if asJSON, _ := cmd.Flags().GetBool("json"); asJSON {
+		cause := map[string]string{"kind": "unmeasured", "message": err.Error()}
+		_ = report.JSON(cmd.OutOrStdout(), map[string]any{"ok": false, "error": cause}) // the status says it too
+	}
+	return exitUnmeasured
+}

@@ -1,0 +1,77 @@
+package protocol
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Encode stamps m with the version and returns it as JSON on one line. Bytes
+// that are not UTF-8 become U+FFFD. Past a budget the error is a [*Failure].
+func Encode(m *Message) ([]byte, error) {
+	m.Version = Version
+	data, err := json.Marshal(m, jsontext.AllowInvalidUTF8(true))
+	if err != nil {
+		return nil, fmt.Errorf("encoding a %s message: %w", m.Type, err)
+	}
+	return data, withinBudget(data)
+}
+
+// Decode reads and validates a message from a peer that is not trusted.
+func Decode(data []byte) (*Message, error) {
+	if err := withinBudget(data); err != nil {
+		return nil, err
+	}
+	m := new(Message)
+	if err := json.Unmarshal(data, m, json.RejectUnknownMembers(true)); err != nil {
+		return nil, fmt.Errorf("malformed message: %.300s", err.Error())
+	}
+	if err := m.validate(); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// WireFailure is the failure of a message that is past [MaxWire].
+func WireFailure() *Failure { return TooLarge("a message to or from the worker", MaxWire) }
+
+// withinBudget checks size and depth without building any value.
+func withinBudget(data []byte) error {
+	if len(data) > MaxWire {
+		return WireFailure()
+	}
+	depth := 0
+	for i := 0; i < len(data); i++ {
+		switch data[i] {
+		case '"':
+			i = closingQuote(data, i)
+		case '}', ']':
+			depth--
+		case '{', '[':
+			if depth++; depth > MaxDepth {
+				return Failf(KindLimit, "a value is nested past the limit of %d levels", MaxDepth)
+			}
+		}
+	}
+	return nil
+}
+
+// closingQuote finds the end of the JSON string that opens at data[open].
+func closingQuote(data []byte, open int) int {
+	for i := open; ; {
+		next := bytes.IndexByte(data[i+1:], '"')
+		if next < 0 {
+			return len(data)
+		}
+		i += 1 + next
+		escapes := 0
+		for data[i-1-escapes] == '\\' {
+			escapes++
+		}
+		if escapes%2 == 0 {
+			return i
+		}
+	}
+}
