@@ -2,6 +2,9 @@ module github.com/vaude-bench/vaude
 
 go 1.26.0
 
+// Otherwise the runtime holds cgroup files open, in the confined worker too.
+godebug containermaxprocs=0
+
 require (
 	github.com/aymanbagabas/go-udiff v0.4.2
 	github.com/chromedp/chromedp v0.24.0

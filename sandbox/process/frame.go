@@ -8,19 +8,19 @@ import (
 	"github.com/vaude-bench/vaude/sandbox/protocol"
 )
 
-// Pipe carries messages over a pair of byte streams. Each has its length in
+// pipe carries messages over a pair of byte streams. Each has its length in
 // front, so that one past the budget is refused before it is read.
-type Pipe struct {
+type pipe struct {
 	in  *bufio.Reader
 	out *bufio.Writer
 }
 
-func newPipe(in io.Reader, out io.Writer) *Pipe {
-	return &Pipe{in: bufio.NewReader(in), out: bufio.NewWriter(out)}
+func newPipe(in io.Reader, out io.Writer) *pipe {
+	return &pipe{in: bufio.NewReader(in), out: bufio.NewWriter(out)}
 }
 
 // Send writes one message.
-func (p *Pipe) Send(message []byte) error {
+func (p *pipe) Send(message []byte) error {
 	// A bufio.Writer keeps its first error for Flush.
 	_, _ = p.out.Write(binary.BigEndian.AppendUint32(nil, uint32(len(message))))
 	_, _ = p.out.Write(message)
@@ -28,7 +28,7 @@ func (p *Pipe) Send(message []byte) error {
 }
 
 // Receive reads one message. It returns [io.EOF] if the peer has hung up.
-func (p *Pipe) Receive() ([]byte, error) {
+func (p *pipe) Receive() ([]byte, error) {
 	var header [4]byte
 	if _, err := io.ReadFull(p.in, header[:]); err != nil {
 		return nil, err

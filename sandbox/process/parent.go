@@ -1,7 +1,7 @@
 // Package process is the terminal's transport: the binary runs itself again as
 // a worker, with an empty environment and only its pipes.
 //
-// [Dial] is the parent's half. [Enter] is the child's, and gives up every right
+// [Dial] is the parent's half. [Serve] is the child's, and gives up every right
 // that the system lets it before it reads a request.
 package process
 
@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"strings"
 	"sync"
@@ -21,7 +22,7 @@ const childArg = "__worker"
 
 // worker is a running child.
 type worker struct {
-	*Pipe
+	*pipe
 	cmd    *exec.Cmd
 	stderr head
 	// end kills and reaps the child, once, and says how it ended.
@@ -30,12 +31,13 @@ type worker struct {
 
 // Dial starts a worker process. It is a [session.Dial].
 func Dial() (session.Conn, error) {
-	self, err := executable()
+	self, err := os.Executable()
 	if err != nil {
 		return nil, err
 	}
-	w := &worker{cmd: &exec.Cmd{Path: self, Args: []string{"vaude", childArg}, Env: []string{}, SysProcAttr: attributes()}}
-	w.cmd.Stderr = &w.stderr
+	w := &worker{cmd: exec.Command(self, childArg)}
+	w.cmd.Env, w.cmd.Stderr = []string{}, &w.stderr
+	detach(w.cmd)
 	requests, err := w.cmd.StdinPipe()
 	if err != nil {
 		return nil, err
@@ -47,7 +49,7 @@ func Dial() (session.Conn, error) {
 	if err := w.cmd.Start(); err != nil {
 		return nil, err
 	}
-	w.Pipe = newPipe(answers, requests)
+	w.pipe = newPipe(answers, requests)
 	w.end = sync.OnceValue(func() error {
 		_ = w.cmd.Process.Kill() // fails only if it has ended already
 		return w.cmd.Wait()
@@ -57,7 +59,7 @@ func Dial() (session.Conn, error) {
 
 // Receive returns the next message or, once the pipe has ended, the cause.
 func (w *worker) Receive() ([]byte, error) {
-	message, err := w.Pipe.Receive()
+	message, err := w.pipe.Receive()
 	if !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
 		return message, err
 	}
@@ -75,7 +77,7 @@ func (w *worker) Receive() ([]byte, error) {
 }
 
 // outOfMemorySigns are what the Go runtime prints as it dies for want of memory.
-var outOfMemorySigns = []string{"out of memory", "cannot allocate memory", "goroutine stack exceeds"}
+var outOfMemorySigns = []string{outOfMemory, "cannot allocate memory", "goroutine stack exceeds", "pthread_create failed"}
 
 // Close kills the worker and waits until it is gone.
 func (w *worker) Close() error {

@@ -33,7 +33,7 @@ func nothingHeld() *held { return &held{state: protocol.NewState()} }
 func New(send func(message []byte), confinement []protocol.Layer) *Worker {
 	// Collect late while there is room, and early near the resident ceiling.
 	debug.SetGCPercent(400)
-	debug.SetMemoryLimit(protocol.MaxMemory * 7 / 4)
+	debug.SetMemoryLimit(protocol.MaxMemory * 3 / 2)
 	w := &Worker{send: send, held: nothingHeld()}
 	w.post(&protocol.Message{Type: protocol.TypeHello, Hello: &protocol.Hello{Confinement: confinement}})
 	return w

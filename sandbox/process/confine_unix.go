@@ -1,0 +1,43 @@
+//go:build unix
+
+package process
+
+import (
+	"os/exec"
+	"syscall"
+	"time"
+
+	"github.com/vaude-bench/vaude/sandbox/protocol"
+)
+
+// detach keeps the terminal's Ctrl-C from the worker, so that the parent cannot
+// mistake it for a crash, and keeps the user's folder and descriptors from it.
+func detach(cmd *exec.Cmd) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	cmd.Dir = "/"
+	sealInherited()
+}
+
+// limitResources sets the given limits to zero, and those on new descriptors,
+// file size and core dumps.
+func limitResources(enforces string, more ...int) protocol.Layer {
+	return layer("resource limits", enforces, func() error {
+		// The first timer makes the runtime open the descriptors of its poller.
+		time.AfterFunc(time.Hour, func() {}).Stop()
+		for _, resource := range append(more, syscall.RLIMIT_NOFILE, syscall.RLIMIT_FSIZE, syscall.RLIMIT_CORE) {
+			if err := syscall.Setrlimit(resource, &syscall.Rlimit{}); err != nil {
+				return err
+			}
+		}
+		return refused(syscall.Dup(0))
+	}())
+}
+
+// refused takes the result of a call that should have failed to open a descriptor.
+func refused(fd int, err error) error {
+	if err != nil {
+		return nil
+	}
+	_ = syscall.Close(fd)
+	return errNotEnforced
+}
