@@ -13,6 +13,7 @@ func newRootCmd() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.AddCommand(newBenchCmd())
+	root.AddCommand(newUICmd())
 	root.AddCommand(newVersionCmd())
 	return root
 }
