@@ -5,6 +5,11 @@ go 1.26.0
 // Otherwise the runtime holds cgroup files open, in the confined worker too.
 godebug containermaxprocs=0
 
+ignore (
+	./dist
+	node_modules
+)
+
 require (
 	github.com/aymanbagabas/go-udiff v0.4.2
 	github.com/chromedp/chromedp v0.24.0
