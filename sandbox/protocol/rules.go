@@ -103,6 +103,18 @@ type Condition struct {
 // Len is the number of rules in the set.
 func (s *RuleSet) Len() int { return len(s.Risu) + len(s.SillyTavern) + len(s.Vaude) }
 
+// RuleName is what the author calls the rule in that row. It may be empty.
+func (s *RuleSet) RuleName(row int) string {
+	switch s.Dialect {
+	case Risu:
+		return s.Risu[row].Comment
+	case SillyTavern:
+		return s.SillyTavern[row].ScriptName
+	default:
+		return s.Vaude[row].Label
+	}
+}
+
 func (s *RuleSet) validate() error {
 	if s == nil {
 		return errors.New("a rule set is null")

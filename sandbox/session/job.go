@@ -149,7 +149,7 @@ func (j *Job) texts() int {
 	if j.Regex == nil {
 		return 0
 	}
-	return len(j.Regex.Texts)
+	return j.Regex.Results()
 }
 
 func (s *Session) accept(job *Job, result *protocol.Result, reply *Reply) error {
