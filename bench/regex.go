@@ -71,8 +71,8 @@ type MessageFailure struct {
 
 // RegexStep is a step of the trace, with what it did to the text.
 type RegexStep struct {
-	protocol.TraceStep `json:",inline"`
-	Diff               []diff.Line `json:"diff,omitempty"`
+	protocol.TraceStep
+	Diff []diff.Line `json:"diff,omitempty"`
 }
 
 // Regex runs rules as their apps do. A fault of the rules is in the result. An

@@ -63,8 +63,8 @@ type RulesReply struct {
 type RuleReport struct {
 	Name string `json:"name"`
 	// File is the name of the rule's set.
-	File                string `json:"file"`
-	protocol.RuleResult `json:",inline"`
+	File string `json:"file"`
+	protocol.RuleResult
 }
 
 // Label is what messages call the rule.

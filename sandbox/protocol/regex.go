@@ -145,9 +145,9 @@ func (o *Outcome) weight() int {
 // RuleResult is what one rule did.
 type RuleResult struct {
 	// Set and Row place the rule in the request, from 0.
-	Set     int `json:"set"`
-	Row     int `json:"row"`
-	Outcome `json:",inline"`
+	Set int `json:"set"`
+	Row int `json:"row"`
+	Outcome
 	// Hits counts the texts in which the rule matched.
 	Hits int `json:"hits"`
 }
@@ -156,9 +156,9 @@ type RuleResult struct {
 // rule. The steps are in run order. A rule has none in a phase that is not its own.
 type TraceStep struct {
 	// Rule is an index into the result's rules, or -1 for macros.
-	Rule    int   `json:"rule"`
-	Phase   Phase `json:"phase"`
-	Outcome `json:",inline"`
+	Rule  int   `json:"rule"`
+	Phase Phase `json:"phase"`
+	Outcome
 	// Found holds the first [MaxFound] matches.
 	Found []Match `json:"found,omitempty"`
 	// Further says that only the first match counted, and there were more.
@@ -180,14 +180,14 @@ const (
 
 // Match is where a rule matched, and what its groups caught.
 type Match struct {
-	Span   `json:",inline"`
+	Span
 	Groups []Group `json:"groups,omitempty"`
 }
 
 // Group is a capture group, in the order of their numbers.
 type Group struct {
 	Name string `json:"name,omitzero"`
-	Span `json:",inline"`
+	Span
 }
 
 // Span is a part of [TraceStep.Before], in UTF-16 units as JavaScript counts.
