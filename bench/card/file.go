@@ -2,8 +2,8 @@
 // rule files, scripts, chats, state files and plain text.
 //
 // A [Reader] knows a file by its content and returns a [File]. Reading runs
-// nothing: a script or pattern stays a string. [State] and [Sets] then put
-// several files together as the apps would.
+// nothing: a script or pattern stays a string. [State] then lays several files
+// over each other as the apps would.
 //
 // read.go tells the containers apart, and png.go, charx.go and risum.go unpack
 // them without reading their assets. json.go tells the JSON files apart, and
@@ -156,17 +156,6 @@ func InOrder(files []*File) []*File {
 	return slices.SortedStableFunc(slices.Values(files), func(a, b *File) int {
 		return cmp.Compare(slices.Index(order, a.Kind), slices.Index(order, b.Kind))
 	})
-}
-
-// Sets returns the files' rule sets in the order in which they run.
-func Sets(files ...*File) []*protocol.RuleSet {
-	var sets []*protocol.RuleSet
-	for _, f := range InOrder(files) {
-		if f.Set != nil {
-			sets = append(sets, f.Set)
-		}
-	}
-	return sets
 }
 
 // Warnings returns all of the files' warnings.
