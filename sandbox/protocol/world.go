@@ -9,6 +9,11 @@ import (
 // MaxInstances is the number of Instances that a world may start with.
 const MaxInstances = 200_000
 
+// InstancesFailure is the failure of a world that is past [MaxInstances].
+func InstancesFailure() *Failure {
+	return Failf(KindLimit, "the world is past the limit of %d Instances", MaxInstances)
+}
+
 // WorldRequest runs a Luau script in the object sandbox.
 type WorldRequest struct {
 	Script *Script `json:"script"`
@@ -23,15 +28,15 @@ type WorldRequest struct {
 // stands for what JSON lacks; docs/object-sandbox.md lists them.
 type World struct {
 	// Instances is the tree, flat so that its depth is not the message's.
-	Instances  []PlacedInstance `json:"instances,omitempty"`
-	WorldSetup `json:",inline"`
+	Instances []PlacedInstance `json:"instances,omitempty"`
+	WorldSetup
 }
 
 // PlacedInstance is an Instance and its place in the tree.
 type PlacedInstance struct {
 	// Parent is an earlier item of [World.Instances], from 1, or 0 for game.
-	Parent   int `json:"parent,omitzero"`
-	Instance `json:",inline"`
+	Parent int `json:"parent,omitzero"`
+	Instance
 }
 
 // Instance is one object, under the keys of a world file.
@@ -51,15 +56,15 @@ type Instance struct {
 	Source string `json:"source,omitzero"`
 }
 
-// Outcome is what a scripted call does: it raises Error or else returns.
-type Outcome struct {
+// Response is what a scripted call does: it raises Error or else returns.
+type Response struct {
 	Returns []jsontext.Value `json:"returns,omitempty"`
 	Error   jsontext.Value   `json:"error,omitzero"`
 }
 
 // Method is a scripted method.
 type Method struct {
-	Outcome `json:",inline"`
+	Response
 	// CallsBack makes it first call each function that it is given with these
 	// arguments. What the last one returns follows Returns.
 	CallsBack *[]jsontext.Value `json:"callsBack,omitzero"`
@@ -101,11 +106,11 @@ type PolicyEntry struct {
 // Hook replaces what one use of an Instance's member does. Exactly one of Read,
 // Write and Call names the member.
 type Hook struct {
-	Path    string `json:"path"`
-	Read    string `json:"read,omitzero"`
-	Write   string `json:"write,omitzero"`
-	Call    string `json:"call,omitzero"`
-	Outcome `json:",inline"`
+	Path  string `json:"path"`
+	Read  string `json:"read,omitzero"`
+	Write string `json:"write,omitzero"`
+	Call  string `json:"call,omitzero"`
+	Response
 }
 
 // Firing fires a signal or invokes a callback, each named as "path.Member".
@@ -122,7 +127,7 @@ func (r *WorldRequest) steps() int { return 1 }
 
 func (r *WorldRequest) validate() error {
 	if len(r.World.Instances) > MaxInstances {
-		return Failf(KindLimit, "the world is past the limit of %d Instances", MaxInstances)
+		return InstancesFailure()
 	}
 	for i := range r.World.Instances {
 		switch instance := &r.World.Instances[i]; {
