@@ -41,15 +41,15 @@ func (u unmeasured) Unwrap() error { return u.error }
 
 // execute runs a command, reports its error and returns the exit status.
 // An error with no mark is wrong usage or unreadable input.
-func execute(ctx context.Context, root *cobra.Command) int {
-	cmd, err := root.ExecuteContextC(ctx)
+func execute(root *cobra.Command) int {
+	cmd, err := root.ExecuteC()
 	if err == nil {
 		return exitPassed
 	}
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		return int(status)
 	}
-	if ctx.Err() != nil {
+	if errors.Is(err, context.Canceled) {
 		return exitInterrupted
 	}
 	cmd.PrintErrln("vaude:", report.Safe(err.Error()))

@@ -3,18 +3,14 @@
 package main
 
 import (
-	"context"
 	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/vaude-bench/vaude/sandbox/worker"
 )
 
+// main traps no signal. Most commands have nothing to clean up: a worker ends
+// with its parent, and a save leaves the old file or the new one.
 func main() {
 	worker.ServeIfChild()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	status := execute(ctx, newRootCmd())
-	stop()
-	os.Exit(status)
+	os.Exit(execute(newRootCmd()))
 }

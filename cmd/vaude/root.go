@@ -1,6 +1,11 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
 
 func newRootCmd() *cobra.Command {
 	root := &cobra.Command{
@@ -15,6 +20,7 @@ func newRootCmd() *cobra.Command {
 	root.AddCommand(newBenchCmd())
 	root.AddCommand(newUICmd())
 	root.AddCommand(newVersionCmd())
+	addExamples(root)
 	return root
 }
 
@@ -24,6 +30,19 @@ func newBenchCmd() *cobra.Command {
 		Short: "Run a script, rules or whole turns as the app would",
 		Example: `  vaude bench lua script.lua --event start
   vaude bench regex rules.json --text '[HP:42]'`,
+		// Without these, cobra answers a misspelt bench with its help and status 0.
+		Args:               cobra.ArbitraryArgs,
+		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			var names []string
+			for _, bench := range cmd.Commands() {
+				names = append(names, bench.Name())
+			}
+			if len(args) == 0 {
+				return fmt.Errorf("name a bench: %s", strings.Join(names, ", "))
+			}
+			return fmt.Errorf("there is no bench %q; the benches are %s", args[0], strings.Join(names, ", "))
+		},
 	}
 	return cmd
 }
