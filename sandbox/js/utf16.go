@@ -13,6 +13,8 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
 )
 
 // Unit is a type that can hold a UTF-16 unit.
@@ -134,4 +136,14 @@ func WellFormed(s string) string {
 		return s
 	}
 	return string(utf16.Decode(Units(s)))
+}
+
+// DecodeUTF8 reads bytes as a browser's TextDecoder does: each broken sequence,
+// however much of it was right, becomes one U+FFFD.
+func DecodeUTF8(data string) string {
+	if utf8.ValidString(data) {
+		return data
+	}
+	text, _ := unicode.UTF8.NewDecoder().String(data) // it replaces, and never fails
+	return text
 }

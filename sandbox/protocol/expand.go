@@ -10,6 +10,8 @@ type ExpandRequest struct {
 	Texts []Text `json:"texts"`
 	// SetVars lets variable-setting macros act, as they do in stored messages.
 	SetVars bool `json:"setVars,omitzero"`
+	// Display makes RisuAI's pass before a message is shown, which removes them.
+	Display bool `json:"display,omitzero"`
 }
 
 // ExpandResult has an output for each text.
