@@ -44,5 +44,6 @@ func newBenchCmd() *cobra.Command {
 			return fmt.Errorf("there is no bench %q; the benches are %s", args[0], strings.Join(names, ", "))
 		},
 	}
+	cmd.AddCommand(newLuaCmd())
 	return cmd
 }

@@ -50,10 +50,15 @@ type LuaResult struct {
 	// LoadFailed says that the error came from top-level code, not from a handler.
 	LoadFailed bool `json:"loadFailed,omitzero"`
 	// Handlers names the events that the script answers, as [LuaRequest.Event] takes them.
-	Handlers []string   `json:"handlers,omitempty"`
-	Alerts   []Alert    `json:"alerts,omitempty"`
-	LLM      []LLMCall  `json:"llm,omitempty"`
-	Calls    []HostCall `json:"calls,omitempty"`
+	Handlers []string `json:"handlers,omitempty"`
+	// Functions names the script's other global functions, which a trigger can
+	// call. It is filled only if no handler or listener ran.
+	Functions []string   `json:"functions,omitempty"`
+	Alerts    []Alert    `json:"alerts,omitempty"`
+	LLM       []LLMCall  `json:"llm,omitempty"`
+	Calls     []HostCall `json:"calls,omitempty"`
+	// MoreCalls counts the calls that came after the trace was full.
+	MoreCalls int `json:"moreCalls,omitzero"`
 	// Coverage has an item for each line that can run, with this request's hits.
 	Coverage []LineHits `json:"coverage,omitempty"`
 }
