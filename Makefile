@@ -1,10 +1,11 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 LDFLAGS = -s -w -X github.com/vaude-bench/vaude/bench/build.version=$(VERSION)
 GOLANGCI = github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+GORELEASER ?= $(or $(shell command -v goreleaser),go run github.com/goreleaser/goreleaser/v2@v2.11.2)
 
 export CGO_ENABLED = 0
 
-.PHONY: build glue browser test race lint speed clean
+.PHONY: build glue browser test race lint speed desktop dist wine test-windows clean
 
 # Go's own cache decides what is stale.
 build: glue
@@ -34,6 +35,26 @@ lint: glue ui/node_modules
 
 speed: build fixtures/speed/peer/node_modules
 	go run ./fixtures/speed $(ARGS)
+
+desktop: glue
+	GOOS=windows GOARCH=amd64 go build -trimpath -tags packaged -ldflags '$(LDFLAGS) -H windowsgui' -o dist/Vaude.exe ./cmd/desktop
+
+# A snapshot is goreleaser's word for a release that it does not publish.
+dist: build desktop
+	mkdir -p dist/extras/completions
+	go run ./fixtures/notices > dist/extras/THIRD-PARTY-NOTICES.txt
+	dist/vaude completion bash > dist/extras/completions/vaude.bash
+	dist/vaude completion zsh > dist/extras/completions/_vaude
+	dist/vaude completion fish > dist/extras/completions/vaude.fish
+	dist/vaude completion powershell > dist/extras/completions/vaude.ps1
+	VERSION='$(or $(VERSION),devel)' LDFLAGS='$(LDFLAGS)' $(GORELEASER) release --snapshot --clean --parallelism 2 --timeout 1h
+
+wine:
+	sh .ci/wine
+
+test-windows: wine browser build desktop
+	GOOS=windows GOARCH=amd64 go build -trimpath -tags packaged -ldflags '$(LDFLAGS)' -o dist/windows/vaude.exe ./cmd/vaude
+	sh .ci/test-windows
 
 %/node_modules: %/package-lock.json
 	cd $* && npm ci --no-audit --no-fund
