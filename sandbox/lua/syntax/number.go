@@ -45,6 +45,22 @@ func ParseNumeral(text string) (Numeral, bool) {
 	return Numeral{IsFloat: true, Float: f}, err == nil || errors.Is(err, strconv.ErrRange)
 }
 
+// parseLuauNumeral reads a decimal number, or a binary or hexadecimal integer,
+// with any underscores. An integer past 64 bits is the largest that fits.
+func parseLuauNumeral(text string) (Numeral, bool) {
+	text = strings.ReplaceAll(text, "_", "")
+	var f float64
+	var err error
+	if len(text) > 1 && text[0] == '0' && (text[1]|0x20 == 'x' || text[1]|0x20 == 'b') {
+		var n uint64
+		n, err = strconv.ParseUint(text, 0, 64)
+		f = float64(n)
+	} else {
+		f, err = strconv.ParseFloat(text, 64)
+	}
+	return Numeral{IsFloat: true, Float: f}, err == nil || errors.Is(err, strconv.ErrRange)
+}
+
 func all(s string, is func(byte) bool) bool {
 	for i := range len(s) {
 		if !is(s[i]) {
