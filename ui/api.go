@@ -18,9 +18,14 @@ import (
 func (s *Server) routes() *http.ServeMux {
 	mux := http.NewServeMux()
 	mux.Handle("GET /api/status", answer(s.status))
+	mux.Handle("GET /api/files", answer(s.studio.list))
+	mux.Handle("PUT /api/file", answer(s.studio.put))
+	mux.Handle("POST /api/open", answer(s.open))
 
-	mux.Handle("POST /api/run/lua", run(s, runLua))
-	mux.Handle("POST /api/run/regex", run(s, runRegex))
+	mux.Handle("POST /api/run/lua", run(s, s.studio.runLua))
+	mux.Handle("POST /api/run/regex", run(s, s.studio.runRegex))
+	mux.Handle("POST /api/run/world", run(s, s.studio.runWorld))
+	mux.Handle("POST /api/run/scene", run(s, s.studio.runScene))
 	mux.Handle("POST /api/relay/{line}", s.onLine((*line).deliver))
 	mux.Handle("POST /api/relay/{line}/end", s.onLine((*line).bury))
 	return mux
@@ -63,6 +68,8 @@ func refuse(w http.ResponseWriter, err error) {
 	code := http.StatusBadRequest
 	if large, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		code, err = http.StatusRequestEntityTooLarge, fmt.Errorf("this is past the limit of %s", protocol.Size(int(large.Limit)))
+	} else if errors.Is(err, errConflict) {
+		code = http.StatusConflict
 	}
 	http.Error(w, err.Error(), code)
 }

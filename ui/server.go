@@ -16,6 +16,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/vaude-bench/vaude/bench/card"
 	"github.com/vaude-bench/vaude/ui/glue"
 )
 
@@ -30,6 +31,8 @@ var ErrNoSandbox = errors.New("the sandbox cannot start")
 type Options struct {
 	// Dir is the studio folder: the only place where the page reads and writes.
 	Dir string
+	// Reader reads the files that the page opens.
+	Reader card.Reader
 	// Port is the UI listener's and SandboxPort the other's; 0 is any free one.
 	Port, SandboxPort int
 	// AllowDegraded lets the UI listener serve the Workers if the sandbox
@@ -46,7 +49,7 @@ type Server struct {
 	// key admits a browser to the page, and token admits the page to the API.
 	key, token string
 
-	studio  *os.Root
+	studio  *studio
 	api     *http.ServeMux
 	lines   sync.Map // the open relay lines, by their id
 	log     *log.Logger
@@ -71,10 +74,10 @@ func Start(opts Options) (*Server, error) {
 }
 
 func (s *Server) start(opts Options) (err error) {
-	if s.studio, err = os.OpenRoot(cmp.Or(opts.Dir, ".")); err != nil {
+	if s.studio, err = openStudio(cmp.Or(opts.Dir, "."), opts.Reader); err != nil {
 		return fmt.Errorf("cannot use the studio folder: %w", err)
 	}
-	s.atClose(s.studio.Close)
+	s.atClose(s.studio.root.Close)
 	front, err := s.listen(opts.Port)
 	if err != nil {
 		return fmt.Errorf("%w\nIf vaude is already running there, use its page. Otherwise pass another --port, or --port 0 for any free one", err)

@@ -5,6 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -20,6 +23,7 @@ type uiOptions struct {
 
 func newUICmd() *cobra.Command {
 	var opts uiOptions
+	var in input
 	cmd := &cobra.Command{
 		Use:   "ui [DIR]",
 		Short: "Open the workshop in a browser",
@@ -34,10 +38,11 @@ It is the current folder by default. The first line of output is the page's addr
 			if len(args) > 0 {
 				opts.Dir = args[0]
 			}
-			opts.Out, opts.Log = cmd.OutOrStdout(), cmd.ErrOrStderr()
+			opts.Reader, opts.Out, opts.Log = in.Reader, cmd.OutOrStdout(), cmd.ErrOrStderr()
 			return runUI(cmd.Context(), opts)
 		},
 	}
+	in.addFileFlags(cmd)
 	flags := cmd.Flags()
 	flags.IntVar(&opts.Port, "port", ui.DefaultPort, "the page's `port` on 127.0.0.1, or 0 for any")
 	flags.IntVar(&opts.SandboxPort, "sandbox-port", 0, "the sandbox's `port`, to forward it over SSH (default any)")
@@ -47,6 +52,8 @@ It is the current folder by default. The first line of output is the page's addr
 }
 
 func runUI(ctx context.Context, opts uiOptions) error {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
 	server, err := ui.Start(opts.Options)
 	if errors.Is(err, ui.ErrNoSandbox) {
 		return unmeasured{err}

@@ -49,3 +49,50 @@ export function meta(name) {
 export function messageOf(error) {
   return error instanceof Error ? error.message : String(error);
 }
+
+/**
+ * @param {string} label
+ * @param {() => unknown} action
+ * @param {Record<string, string | boolean | undefined>} [attributes]
+ */
+export function button(label, action, attributes = {}) {
+  const element = h("button", { type: "button", ...attributes }, label);
+  element.onclick = () => void action();
+  return element;
+}
+
+/**
+ * A count with its noun, such as "1 match" or "2 matches".
+ * @param {number} n
+ * @param {string} one
+ */
+export function count(n, one, many = `${one}s`) {
+  return `${n.toLocaleString("en")} ${n === 1 ? one : many}`;
+}
+
+/**
+ * The value of a field, by its id.
+ * @param {string} id
+ */
+export function valueOf(id) {
+  return /** @type {HTMLInputElement} */ (byId(id, HTMLElement)).value;
+}
+
+/**
+ * Sets a field's value, as typing would.
+ * @param {string} id
+ * @param {string} value
+ */
+export function setValue(id, value) {
+  const field = /** @type {HTMLInputElement} */ (byId(id, HTMLElement));
+  field.value = value;
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+/**
+ * The number in a field, or undefined if it is empty.
+ * @param {string} id
+ */
+export function integerOf(id) {
+  return valueOf(id) === "" ? undefined : Math.trunc(Number(valueOf(id)));
+}

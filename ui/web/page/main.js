@@ -1,29 +1,37 @@
-import { call } from "./api.js";
-import { setBanner } from "./banner.js";
-import { byId, messageOf } from "./dom.js";
-import { run } from "./relay.js";
+// Starts the page. Each bench's module wires up its own tab.
 
-/** @param {string} id */
-const element = (id) => byId(id, HTMLElement);
-/** @param {string} id */
-const text = (id) => byId(id, HTMLTextAreaElement).value;
+import { current } from "./docs.js";
+import "./examples.js";
+import { showIsolation } from "./isolation.js";
+import "./lua.js";
+import { notifyError } from "./notice.js";
+import "./regex.js";
+import { save } from "./saving.js";
+import "./scene.js";
+import "./sidebar.js";
+import { watchStudio } from "./studio.js";
+import { benches } from "./tabs.js";
+import "./world.js";
 
-for (const tab of ["lua", "regex"]) {
-  element(`${tab}-tab`).onclick = () => {
-    element("lua").hidden = tab !== "lua";
-    element("regex").hidden = tab !== "regex";
-  };
+/** The kind of document that has the focus, or else the bench's first. */
+function focusedKind() {
+  const pane = document.activeElement?.closest("[data-doc]") ?? benches.panel.querySelector("[data-doc]");
+  return /** @type {DocKind | undefined} */ (pane?.getAttribute("data-doc") ?? undefined);
 }
-element("lua-run").onclick = async () => {
-  element("lua-result").textContent = await run("lua", { source: text("lua-source") }).then(
-    (result) => result.error?.message ?? JSON.stringify(result.lua.value),
-    messageOf,
-  );
-};
-element("regex-run").onclick = async () => {
-  element("regex-output").textContent = await run("regex", { rules: text("regex-rules"), text: text("regex-text") }).then(
-    (result) => result.error?.message ?? result.output,
-    messageOf,
-  );
-};
-if ((await call("status")).degraded) setBanner("degraded", "This page is not isolated: scripts run on its own origin.");
+
+addEventListener("keydown", (event) => {
+  const command = (event.ctrlKey || event.metaKey) && !event.altKey;
+  if (!command || event.isComposing || event.defaultPrevented || document.querySelector("dialog[open]")) return;
+  const kind = focusedKind();
+  if (event.key === "Enter") {
+    event.preventDefault();
+    document.getElementById(`${benches.panel.id}-run`)?.click();
+  } else if (kind && (event.key.toLowerCase() === "s" || (event.code === "KeyS" && !/^[a-z]$/i.test(event.key)))) {
+    // A Korean layout reports another letter for the S key.
+    event.preventDefault();
+    save(current(kind));
+  }
+});
+
+showIsolation().catch(notifyError);
+void watchStudio();
