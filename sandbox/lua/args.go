@@ -27,7 +27,7 @@ func (t *Thread) ArgError(n int, problem string) {
 	case t.IsLuau():
 		t.Errorf("invalid argument #%d to '%s' (%s)", n, name, problem)
 	case isMethod && n == 1:
-		t.Errorf("calling '%s' on bad self", name)
+		t.Errorf("calling '%s' on bad self (%s)", name, problem)
 	case isMethod:
 		n--
 	}

@@ -14,7 +14,7 @@ func (t *Thread) Equal(a, b Value) bool {
 	case *Table, *Userdata:
 		if a.Type() == b.Type() {
 			handler := t.comparisonHandler(a, b, "__eq")
-			return !IsNil(handler) && Truthy(t.callMeta(handler, a, b))
+			return !IsNil(handler) && Truthy(t.callMeta("__eq", handler, a, b))
 		}
 	}
 	return false
@@ -29,7 +29,7 @@ func (t *Thread) Less(a, b Value) bool {
 	if IsNil(handler) {
 		t.failCompare(a, "<", b)
 	}
-	return Truthy(t.callMeta(handler, a, b))
+	return Truthy(t.callMeta("__lt", handler, a, b))
 }
 
 // LessEqual is a <= b.
@@ -38,14 +38,14 @@ func (t *Thread) LessEqual(a, b Value) bool {
 		return order <= 0
 	}
 	if handler := t.comparisonHandler(a, b, "__le"); !IsNil(handler) {
-		return Truthy(t.callMeta(handler, a, b))
+		return Truthy(t.callMeta("__le", handler, a, b))
 	}
-	// Luau falls back on __lt, and so does Lua 5.4 as its makefile builds it.
+	// Luau falls back on __lt. The app's Lua does not, although Debian's does.
 	handler := t.comparisonHandler(b, a, "__lt")
-	if IsNil(handler) {
+	if IsNil(handler) || !t.IsLuau() {
 		t.failCompare(a, "<=", b)
 	}
-	return !Truthy(t.callMeta(handler, b, a))
+	return !Truthy(t.callMeta("__lt", handler, b, a))
 }
 
 // binaryHandler returns the metamethod of a or, if it has none, of b.

@@ -58,7 +58,7 @@ func (t *Thread) Yield(values ...Value) []Value {
 	case t.CanYield():
 	case t.IsLuau():
 		t.fail("attempt to yield across metamethod/C-call boundary")
-	case t.suspend == nil:
+	case t.suspend == nil && t.vm.Host == nil: // a host calls a script as C does
 		t.fail("attempt to yield from outside a coroutine")
 	default:
 		t.fail("attempt to yield across a C-call boundary")

@@ -18,7 +18,11 @@ func newHelper(fn GoFunc) *Function {
 
 func isHelper(fn *Function) bool { return fn.Env == helperMark }
 
-type helperSet struct{ nothing, protected *Function }
+// helperSet holds the functions that lowered code calls or looks for.
+type helperSet struct {
+	nothing, protected, pack, stepCounter, stepCursor *Function
+	takeSelf, next, nextIndex                         *Function
+}
 
 var (
 	helpersOnce sync.Once
@@ -28,13 +32,23 @@ var (
 func helpers() *helperSet {
 	helpersOnce.Do(func() {
 		allHelpers = helperSet{
-			nothing:   newHelper(func(*Thread) int { return 0 }),
-			protected: newHelper(runProtected),
+			nothing:     newHelper(func(*Thread) int { return 0 }),
+			protected:   newHelper(runProtected),
+			pack:        newHelper(packVarargs),
+			stepCounter: newHelper(stepCounter),
+			stepCursor:  newHelper(stepCursor),
+			takeSelf:    newHelper(takeSelf),
+			next:        NewFunction(next),
+			nextIndex:   NewFunction(nextIndex),
 		}
 	})
 	return &allHelpers
 }
 
-type operand struct{}
-
-func (vm *VM) openBase() { vm.Globals = NewTable(0, 128) }
+func packVarargs(t *Thread) int {
+	items := make([]operand, t.NumArgs())
+	for i := range items {
+		items[i] = unbox(t.Arg(i + 1))
+	}
+	return t.Return(&record{items: items})
+}

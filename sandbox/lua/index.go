@@ -5,6 +5,8 @@ import "math"
 // maxMetaChain is Lua's limit on a chain of __index or __newindex tables.
 const maxMetaChain = 2000
 
+var indexHash = hashString("__index")
+
 // Metatable returns the metatable of v, whatever its __metatable says, or nil.
 func (t *Thread) Metatable(v Value) *Table {
 	switch v := v.(type) {
@@ -27,9 +29,13 @@ func (t *Thread) Metafield(v Value, name string) Value {
 }
 
 // callMeta calls a metamethod. It may yield if an operator of Lua 5.4 called it.
-func (t *Thread) callMeta(handler Value, args ...Value) Value {
+func (t *Thread) callMeta(event string, handler Value, args ...Value) Value {
 	if t.at == nil || t.IsLuau() {
 		return t.Call1(handler, args...)
+	}
+	if fn, ok := handler.(*Function); !ok || fn.IsG { // these may have to name it
+		t.at = t.at.withoutNames()
+		t.at.operands[0] = origin{"metamethod", event[2:]}
 	}
 	return t.call1(handler, args...)
 }
@@ -45,7 +51,7 @@ func (t *Thread) Index(object, key Value) Value {
 		}
 		handler := t.Metafield(object, "__index")
 		if _, ok := handler.(*Function); ok {
-			return t.callMeta(handler, object, key)
+			return t.callMeta("__index", handler, object, key)
 		}
 		if IsNil(handler) {
 			if !isTable {
@@ -68,7 +74,7 @@ func (t *Thread) SetIndex(object, key, v Value) {
 			return
 		}
 		if _, ok := handler.(*Function); ok {
-			t.callMeta(handler, object, key, v)
+			t.callMeta("__newindex", handler, object, key, v)
 			return
 		}
 		if IsNil(handler) {
@@ -117,7 +123,7 @@ func (t *Thread) Len(v Value) Value {
 		return Int(len(s))
 	}
 	if handler := t.Metafield(v, "__len"); !IsNil(handler) {
-		return t.callMeta(handler, v, v)
+		return t.callMeta("__len", handler, v, v)
 	}
 	table, ok := v.(*Table)
 	if !ok {

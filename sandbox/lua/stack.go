@@ -2,7 +2,6 @@ package lua
 
 import (
 	"cmp"
-	"fmt"
 	"iter"
 	"reflect"
 
@@ -11,37 +10,10 @@ import (
 	"github.com/vaude-bench/vaude/sandbox/protocol"
 )
 
-// site is an operation in the source. What gopher-lua takes for the line of an
-// instruction is the index of a site in its [Chunk].
-type site struct {
-	function *functionInfo
-	line     int
-	// operands names the operands; in a call, the first is the function.
-	operands [2]origin
-}
-
-// origin is what Lua calls a value in a message: a kind such as "local", and a name.
-type origin struct{ kind, name string }
-
-// functionInfo describes a function of the source.
-type functionInfo struct {
-	chunk *Chunk
-	name  string
-}
-
-// position is the prefix of a message that is raised at s, which may be nil.
-func (s *site) position() string {
-	if s == nil {
-		return ""
-	}
-	return fmt.Sprintf("%s:%d: ", s.function.chunk.name, s.line)
-}
-
 // frame is a call in progress. Only a Lua function's has a site.
 type frame struct {
-	function   *Function
-	site       *site
-	tailCalled bool
+	function *Function
+	site     *site
 }
 
 // frames yields the calls that a script knows of, innermost first. The frame of
@@ -67,9 +39,8 @@ func (t *Thread) frames() iter.Seq[frame] {
 					continue
 				}
 			} else {
-				f.site = cmp.Or(lent, chunkOf(f.function).sites[debug.CurrentLine])
-				skipped := tailCalls(debug)
-				f.tailCalled, level = skipped > 0, level+skipped
+				f.site = cmp.Or(lent, chunkOf(f.function).sites[max(debug.CurrentLine, 0)])
+				level += tailCalls(debug)
 			}
 			if lent = nil; !yield(f) {
 				return
@@ -86,7 +57,12 @@ func tailCalls(debug *glua.Debug) int {
 
 // frameAt returns a frame by Lua's levels: 0 is running, and 1 called it.
 func (t *Thread) frameAt(level int) frame {
+	replaced := false
 	for f := range t.frames() {
+		if replaced && f.site != nil && f.site.tail {
+			continue
+		}
+		replaced = f.site != nil
 		if level--; level < 0 {
 			return f
 		}
@@ -122,18 +98,11 @@ func (t *Thread) callSite() *site {
 	if last := len(t.callers) - 1; last >= 0 {
 		if debug, ok := t.state.GetStack(1); ok {
 			if fn, _ := t.state.GetInfo("f", debug, nil); fn.(*Function).IsG {
-				return t.callers[last].withoutNames()
+				return t.callers[last]
 			}
 		}
 	}
 	return t.innermostSite()
-}
-
-func (s *site) withoutNames() *site {
-	if s == nil {
-		return nil
-	}
-	return &site{function: s.function, line: s.line}
 }
 
 // Where returns "name:line: " for the function at a level, where 1 is the caller

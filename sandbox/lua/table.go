@@ -201,26 +201,26 @@ func (t *Table) peek(i int64) Value {
 // All yields the pairs in the order of next. The loop may change or clear fields.
 func (t *Table) All() iter.Seq2[Value, Value] {
 	return func(yield func(key, v Value) bool) {
-		for key, v, at := t.pairFrom(0); key != nil && yield(key, v); {
+		for key, v, at := t.pairFrom(0); v != nil && yield(key.box(), v); {
 			key, v, at = t.pairFrom(at)
 		}
 	}
 }
 
 // pairFrom returns the first pair at or after a position, which counts through
-// both parts, and the position after it. At the end the key is Go's nil.
-func (t *Table) pairFrom(at int) (key, v Value, next int) {
+// both parts, and the position after it. At the end the value is Go's nil.
+func (t *Table) pairFrom(at int) (key operand, v Value, next int) {
 	for ; at < len(t.array); at++ {
 		if v := t.array[at]; v != nil {
-			return Int(at + 1), v, at + 1
+			return intOperand(int64(at + 1)), v, at + 1
 		}
 	}
 	for ; at-len(t.array) < len(t.entries); at++ {
 		if e := &t.entries[at-len(t.array)]; e.value != nil {
-			return e.key, e.value, at + 1
+			return unbox(e.key), e.value, at + 1
 		}
 	}
-	return nil, nil, at
+	return operand{}, nil, at
 }
 
 // positionAfter returns where a traversal goes on after key, if t has that key.

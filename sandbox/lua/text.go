@@ -108,5 +108,5 @@ func (t *Thread) concat(a, b Value) Value {
 	default:
 		t.failOperand("concatenate", a, 0)
 	}
-	return t.callMeta(handler, a, b)
+	return t.callMeta("__concat", handler, a, b)
 }

@@ -1,6 +1,8 @@
 package lua
 
 import (
+	"runtime"
+
 	glua "github.com/yuin/gopher-lua"
 
 	"github.com/vaude-bench/vaude/sandbox/meter"
@@ -25,6 +27,7 @@ type Thread struct {
 	protected  protectedCall
 	slots      []operand // the locals of the kernels in progress
 	base       int       // where the innermost kernel's start
+	self       Value     // between the lookup of a method and its call
 
 	running  *Coroutine          // nil while suspended, so that an abandoned one can be collected
 	suspend  func(struct{}) bool // nil in the main thread
@@ -133,9 +136,29 @@ func (t *Thread) CallYieldable(fn Value, args ...Value) []Value {
 func (t *Thread) call1(fn Value, args ...Value) Value {
 	t.Push(fn)
 	t.call(t.Return(args...), 1)
-	result := t.state.Get(-1)
+	return t.pop()
+}
+
+func (t *Thread) pop() Value {
+	v := t.state.Get(-1)
 	t.state.Pop(1)
-	return result
+	return v
+}
+
+const multipleResults = glua.MultRet
+
+// maxGoDepth bounds the calls that wait on Go's stack, to keep it well under the
+// memory ceiling.
+const maxGoDepth = 20_000
+
+// callDeep is a call that Lua would not count as passing through C.
+func (t *Thread) callDeep(nargs, nresults int) {
+	if depth := len(t.callers); depth > maxGoDepth {
+		t.Raise(String(t.innermostSite().position() + "stack overflow"))
+	} else if runtime.GOARCH == "wasm" && depth%128 == 127 {
+		runtime.Gosched() // unwinds the browser's own stack, which is small
+	}
+	t.callUncounted(nargs, nresults)
 }
 
 // call calls the function that lies below the last nargs pushes. An error skips
@@ -167,17 +190,13 @@ func routeCalls(state *glua.LState) {
 
 // callObject calls its first argument's __call with all the arguments.
 func callObject(t *Thread) int {
-	const maxChain = 20_000 // keeps the Go stack well under the memory ceiling
 	object := t.Arg(1)
 	handler := t.Metafield(object, "__call")
 	if IsNil(handler) {
 		t.at = t.callSite()
 		t.failOperand("call", object, 0)
 	}
-	if len(t.callers) > maxChain {
-		t.Errorf("stack overflow")
-	}
 	t.state.Insert(handler, 1)
-	t.callUncounted(t.NumArgs()-1, glua.MultRet)
+	t.callDeep(t.NumArgs()-1, glua.MultRet)
 	return t.NumArgs()
 }

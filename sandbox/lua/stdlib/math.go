@@ -8,7 +8,7 @@ import (
 )
 
 func mathLibrary() *lua.Table {
-	library := functions{
+	library := lua.Functions{
 		{"abs", abs}, {"ceil", rounder(math.Ceil)}, {"floor", rounder(math.Floor)}, {"fmod", fmod}, {"modf", modf},
 		{"max", extreme(true)}, {"min", extreme(false)},
 		{"tointeger", toInteger}, {"type", numberType}, {"ult", unsignedLess},
@@ -17,7 +17,7 @@ func mathLibrary() *lua.Table {
 		{"asin", ofFloat(libm.Asin)}, {"acos", ofFloat(libm.Acos)}, {"atan", atan},
 		{"deg", ofFloat(func(x float64) float64 { return x * (180 / float64(math.Pi)) })},
 		{"rad", ofFloat(func(x float64) float64 { return x * (float64(math.Pi) / 180) })},
-	}.library()
+	}.Table()
 	library.SetString("pi", lua.Float(math.Pi))
 	library.SetString("huge", lua.Float(math.Inf(1)))
 	library.SetString("maxinteger", lua.Int(math.MaxInt64))

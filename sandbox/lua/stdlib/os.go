@@ -16,12 +16,12 @@ func osLibrary() *lua.Table {
 			return 0
 		}
 	}
-	return functions{
+	return lua.Functions{
 		{"difftime", diffTime}, {"getenv", getEnv}, {"setlocale", setLocale},
 		{"execute", refused("os.execute", "processes")}, {"exit", refused("os.exit", "processes")},
 		{"remove", refused("os.remove", "files")}, {"rename", refused("os.rename", "files")},
 		{"tmpname", refused("os.tmpname", "files")},
-	}.library()
+	}.Table()
 }
 
 func warnUnavailable(t *lua.Thread, name, lack string) {
@@ -41,7 +41,9 @@ func setLocale(t *lua.Thread) int {
 	return returnString(t, "C")
 }
 
-func diffTime(t *lua.Thread) int { return returnFloat(t, float64(t.CheckInt(1))-float64(t.CheckInt(2))) }
+func diffTime(t *lua.Thread) int {
+	return returnFloat(t, float64(t.CheckInt(1))-float64(t.CheckInt(2)))
+}
 
 // clock is os.clock. Each look adds a millisecond, so that a loop that waits for
 // it ends although the state's clock stands still.

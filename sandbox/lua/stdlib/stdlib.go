@@ -49,37 +49,21 @@ func Open(vm *lua.VM, opts Options) {
 	s := &state{now: opts.Now, opened: opts.Now()}
 	seed := sha256.Sum256([]byte(opts.Seed))
 	s.random.seed(binary.LittleEndian.Uint64(seed[:]), binary.LittleEndian.Uint64(seed[8:]))
-	open := func(name string, common *lua.Table, own functions) *lua.Table {
-		library := own.addTo(common.Clone())
+	open := func(name string, common *lua.Table, own lua.Functions) *lua.Table {
+		library := own.AddTo(common.Clone())
 		vm.Register(name, library)
 		return library
 	}
 	common := shared()
 	strings := open("string", common.string,
-		functions{{"find", s.find}, {"format", s.format}, {"gmatch", s.gmatch}, {"gsub", s.gsub}, {"match", s.match}})
+		lua.Functions{{"find", s.find}, {"format", s.format}, {"gmatch", s.gmatch}, {"gsub", s.gsub}, {"match", s.match}})
 	open("utf8", common.utf8, nil)
 	open("table", common.table, nil)
-	open("math", common.math, functions{{"random", s.draw}, {"randomseed", s.reseed}})
-	open("os", common.os, functions{{"clock", s.clock}, {"date", s.date}, {"time", s.time}})
+	open("math", common.math, lua.Functions{{"random", s.draw}, {"randomseed", s.reseed}})
+	open("os", common.os, lua.Functions{{"clock", s.clock}, {"date", s.date}, {"time", s.time}})
 	vm.StringMeta = lua.NewTable(0, 1)
 	vm.StringMeta.SetString("__index", strings)
 }
-
-// functions is a list, not a map, so that pairs visits a library in one order.
-type functions []struct {
-	name string
-	fn   lua.GoFunc
-}
-
-func (list functions) addTo(library *lua.Table) *lua.Table {
-	for _, f := range list {
-		library.SetFunc(f.name, f.fn)
-	}
-	return library
-}
-
-// library returns a table of the functions, with room for what is added later.
-func (list functions) library() *lua.Table { return list.addTo(lua.NewTable(0, len(list)+5)) }
 
 // need raises a bad argument's error unless ok.
 func need(t *lua.Thread, ok bool, arg int, problem string) {

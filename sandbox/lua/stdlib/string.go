@@ -12,13 +12,13 @@ import (
 const maxString = math.MaxInt32
 
 func stringLibrary() *lua.Table {
-	return functions{
+	return lua.Functions{
 		{"byte", byteValues}, {"char", char}, {"dump", dump}, {"len", length}, {"rep", rep}, {"sub", sub},
 		{"lower", rewriter(func(b []byte) { shiftCase(b, 'A', 'a') })},
 		{"upper", rewriter(func(b []byte) { shiftCase(b, 'a', 'A') })},
 		{"reverse", rewriter(slices.Reverse[[]byte])},
 		{"pack", pack}, {"packsize", packSize}, {"unpack", unpackString},
-	}.library()
+	}.Table()
 }
 
 // startOffset turns a first position, from 1 or from the end, into an offset.

@@ -8,10 +8,10 @@ import (
 )
 
 func tableLibrary() *lua.Table {
-	return functions{
+	return lua.Functions{
 		{"concat", concat}, {"insert", insert}, {"move", move}, {"pack", packList},
 		{"remove", remove}, {"sort", sortList}, {"unpack", unpackList},
-	}.library()
+	}.Table()
 }
 
 // list is a table, or anything else with the metamethods to stand in for one.
@@ -138,7 +138,10 @@ func concat(t *lua.Thread) int {
 }
 
 func packList(t *lua.Thread) int {
-	packed := lua.NewList(t.ArgsFrom(1))
+	packed := lua.NewTable(t.NumArgs(), 1)
+	for n := 1; n <= t.NumArgs(); n++ {
+		packed.SetInt(int64(n), t.Arg(n))
+	}
 	packed.SetString("n", lua.Int(t.NumArgs()))
 	return t.Return(packed)
 }

@@ -12,10 +12,10 @@ import (
 const invalidUTF8 = "invalid UTF-8 code"
 
 func utf8Library() *lua.Table {
-	library := functions{
+	library := lua.Functions{
 		{"char", encodeCodes}, {"codepoint", codePoints}, {"len", countCodes}, {"offset", codeOffset},
 		{"codes", codeWalker(lua.NewFunction(nextCode(false)), lua.NewFunction(nextCode(true)))},
-	}.library()
+	}.Table()
 	library.SetString("charpattern", lua.String("[\x00-\x7F\xC2-\xFD][\x80-\xBF]*"))
 	return library
 }
