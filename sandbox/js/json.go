@@ -1,7 +1,9 @@
 package js
 
 import (
+	"encoding/binary"
 	"math"
+	"math/bits"
 	"strconv"
 	"strings"
 )
@@ -118,13 +120,16 @@ func (p *parser) text() (string, bool) {
 			p.rest = s[1:]
 			return string(decoded), true
 		case s[0] != '\\':
-			decoded, s = append(decoded, s[0]), s[1:]
+			plain := PlainPrefix(s)
+			decoded, s = append(decoded, s[:plain]...), s[plain:]
 		case len(s) >= 6 && s[1] == 'u' && countDigits(s[2:6], 16) == 4:
 			decoded, s = AppendRune(decoded, rune(integer(s[2:6], 16))), s[6:]
-		case len(s) >= 2 && strings.IndexByte(escapeLetters, s[1]) >= 0:
-			decoded, s = append(decoded, escapedBytes[strings.IndexByte(escapeLetters, s[1])]), s[2:]
 		default:
-			return "", false
+			c, ok := Unescape(s[1:min(2, len(s))])
+			if !ok {
+				return "", false
+			}
+			decoded, s = append(decoded, c), s[2:]
 		}
 	}
 	return "", false
@@ -183,6 +188,34 @@ func AppendQuoted(b []byte, s string) []byte {
 
 // NeedsEscape reports whether a byte cannot stand for itself in a JSON string.
 func NeedsEscape(c byte) bool { return c < ' ' || c == '"' || c == '\\' }
+
+// PlainPrefix counts the bytes at the start of s that stand for themselves in a JSON string.
+func PlainPrefix(s string) int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	n := 0
+	// Eight bytes at a time: x-ones&^x has a high bit in each zero byte of x,
+	// and no false one below the first.
+	for ; n+8 <= len(s); n += 8 {
+		w := binary.LittleEndian.Uint64([]byte(s[n : n+8]))
+		quotes, slashes := w^(ones*'"'), w^(ones*'\\')
+		if found := ((w-ones*' ')&^w | (quotes-ones)&^quotes | (slashes-ones)&^slashes) & highs; found != 0 {
+			return n + bits.TrailingZeros64(found)/8
+		}
+	}
+	for n < len(s) && !NeedsEscape(s[n]) {
+		n++
+	}
+	return n
+}
+
+// Unescape returns the byte that a backslash and one letter stand for in JSON.
+func Unescape(letter string) (c byte, ok bool) {
+	i := strings.Index(escapeLetters, letter)
+	if len(letter) != 1 || i < 0 {
+		return 0, false
+	}
+	return escapedBytes[i], true
+}
 
 // AppendEscape appends the JSON escape of a unit, in its shortest form.
 func AppendEscape(b []byte, unit rune) []byte {

@@ -36,6 +36,12 @@ func (o *Object) Get(key string) Value {
 	return o.values[key]
 }
 
+// Has reports whether o has a property, even one that is null.
+func (o *Object) Has(key string) bool {
+	_, has := o.values[key]
+	return has
+}
+
 // Set adds a property, or changes it in its place.
 func (o *Object) Set(key string, value Value) {
 	if o.values == nil {

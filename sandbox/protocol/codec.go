@@ -37,6 +37,11 @@ func Decode(data []byte) (*Message, error) {
 // WireFailure is the failure of a message that is past [MaxWire].
 func WireFailure() *Failure { return TooLarge("a message to or from the worker", MaxWire) }
 
+// DepthFailure is the failure of a value that is nested past a limit.
+func DepthFailure(limit int) *Failure {
+	return Failf(KindLimit, "a value is nested past the limit of %d levels", limit)
+}
+
 // withinBudget checks size and depth without building any value.
 func withinBudget(data []byte) error {
 	if len(data) > MaxWire {
@@ -51,7 +56,7 @@ func withinBudget(data []byte) error {
 			depth--
 		case '{', '[':
 			if depth++; depth > MaxDepth {
-				return Failf(KindLimit, "a value is nested past the limit of %d levels", MaxDepth)
+				return DepthFailure(MaxDepth)
 			}
 		}
 	}
