@@ -91,7 +91,7 @@ func (c *luaCommand) run(cmd *cobra.Command, path string) error {
 		return err
 	}
 	result.Warnings = slices.Concat(warnings, result.Warnings)
-	return c.print(cmd, result, result.OK, func(p *report.Printer) { report.Lua(p, &c.LuaOptions, result) })
+	return printResult(cmd, c.asJSON, result, result.OK, func(p *report.Printer) { report.Lua(p, &c.LuaOptions, result) })
 }
 
 func (c *luaCommand) runWorld(cmd *cobra.Command, workers bench.Workers, warnings []protocol.Warning) (err error) {
@@ -111,19 +111,5 @@ func (c *luaCommand) runWorld(cmd *cobra.Command, workers bench.Workers, warning
 		return err
 	}
 	result.Warnings = slices.Concat(warnings, result.Warnings)
-	return c.print(cmd, result, result.OK, func(p *report.Printer) { report.World(p, opts.Script, result) })
-}
-
-func (c *luaCommand) print(cmd *cobra.Command, result any, ok bool, text func(*report.Printer)) (err error) {
-	if c.asJSON {
-		err = report.JSON(cmd.OutOrStdout(), result)
-	} else {
-		p := report.NewPrinter(cmd.OutOrStdout())
-		text(p)
-		err = p.Flush()
-	}
-	if err != nil {
-		return err
-	}
-	return verdict(ok)
+	return printResult(cmd, c.asJSON, result, result.OK, func(p *report.Printer) { report.World(p, opts.Script, result) })
 }

@@ -129,7 +129,7 @@ const MaxExcerpt = 2048
 // Add sums up two outcomes. The more telling status wins, with its details.
 func (o *Outcome) Add(next *Outcome) {
 	matches, nanos := o.Matches+next.Matches, o.Nanos+next.Nanos
-	if next.weight() > o.weight() {
+	if (next.Status != o.Status || next.Reason != o.Reason) && next.weight() > o.weight() {
 		*o = *next
 	}
 	o.Matches, o.Nanos = matches, nanos

@@ -10,23 +10,30 @@ import (
 
 	"github.com/vaude-bench/vaude/sandbox/meter"
 	"github.com/vaude-bench/vaude/sandbox/protocol"
+	"github.com/vaude-bench/vaude/sandbox/regex"
+	"github.com/vaude-bench/vaude/sandbox/risu"
 )
 
 // Worker is one end of a conversation.
 type Worker struct {
-	send func(message []byte)
-	held *held
+	send  func(message []byte)
+	held  *held
+	lua   risu.Engine
+	regex regex.Engine
 }
 
 // held is what outlives a request, until a fresh one.
 type held struct {
 	state       *protocol.State
 	definitions protocol.Definitions
-	lua         luaEngine
-	regex       regexEngine
 }
 
 func nothingHeld() *held { return &held{state: protocol.NewState()} }
+
+func (w *Worker) forget() {
+	w.held = nothingHeld()
+	w.lua.Reset()
+}
 
 // New greets the trusted side through send, and returns a worker that answers
 // the same way. Calls of send never overlap.
@@ -49,7 +56,7 @@ func (w *Worker) Handle(message []byte) {
 		w.Refuse(m.ID, fmt.Errorf("a worker takes no %s message", m.Type))
 	default:
 		if err := w.answer(m.ID, m.Request); err != nil {
-			w.held = nothingHeld()
+			w.forget()
 			w.Refuse(m.ID, err)
 		}
 	}
@@ -76,7 +83,7 @@ func (w *Worker) answer(id int, req *protocol.Request) (err error) {
 		}
 	}()
 	if req.Fresh {
-		w.held = nothingHeld()
+		w.forget()
 	}
 	if req, err = w.held.definitions.Resolve(req); err != nil {
 		return err
@@ -130,9 +137,9 @@ func (w *Worker) run(id int, req *protocol.Request, state *protocol.State) (resu
 	stopped := m.Catch(func() {
 		switch {
 		case req.Lua != nil:
-			result = w.held.lua.run(m, req.Lua, state)
+			result = w.lua.Run(m, req.Lua, state)
 		case req.Regex != nil:
-			result = w.held.regex.run(m, req.Regex, state)
+			result = w.regex.Run(m, req.Regex, state)
 		case req.Expand != nil:
 			result = expand(m, req.Expand, state)
 		case req.World != nil:
