@@ -60,6 +60,7 @@ type File struct {
 
 	rules     []*document.Node // one for each row of Set
 	packed    bool             // the JSON was inside a container
+	onTop     bool             // see [File.OnTop]
 	greetings []string         // a card's alternates
 	greeting  int              // which of them a chat chose, from 1
 	overlay   Overlay          // a state file's
@@ -153,9 +154,26 @@ func (f *File) instead() string {
 // one kind keep their order.
 func InOrder(files []*File) []*File {
 	order := []Kind{KindRules, KindPreset, KindCard, KindScript, KindModule, KindLorebook, KindChat, KindState}
+	rank := func(f *File) int {
+		if f.onTop {
+			return len(order) - 1
+		}
+		return slices.Index(order, f.Kind)
+	}
 	return slices.SortedStableFunc(slices.Values(files), func(a, b *File) int {
-		return cmp.Compare(slices.Index(order, a.Kind), slices.Index(order, b.Kind))
+		return cmp.Compare(rank(a), rank(b))
 	})
+}
+
+// OnTop returns a copy of a chat that [InOrder] ranks with state files, so that
+// it wins over those given before it. Any other file is returned as it is.
+func (f *File) OnTop() *File {
+	if f.Kind != KindChat {
+		return f
+	}
+	raised := *f
+	raised.onTop = true
+	return &raised
 }
 
 // Warnings returns all of the files' warnings.
@@ -165,6 +183,13 @@ func Warnings(files ...*File) []protocol.Warning {
 		warnings = append(warnings, f.Warnings...)
 	}
 	return warnings
+}
+
+// Apply lays what the file supplies over a state.
+func (f *File) Apply(state *protocol.State) {
+	if f.supply != nil {
+		f.supply(state)
+	}
 }
 
 // State returns the state that the files supply together, each laid over those
@@ -179,10 +204,7 @@ func State(files ...*File) (*protocol.State, error) {
 		if f.greeting > 0 && f.greeting <= len(greetings) {
 			state.Character.FirstMessage = greetings[f.greeting-1]
 		}
-		if f.supply == nil {
-			continue
-		}
-		f.supply(state)
+		f.Apply(state)
 		if err := state.Validate(); err != nil {
 			return nil, fmt.Errorf("%s: %s", f.Name, err.Error())
 		}

@@ -95,6 +95,24 @@ func (r Reader) Document(path string) (*document.Node, error) {
 	})
 }
 
+// OpenOr reads a card, module or other file of an app's, or else a document:
+// any YAML, and the JSON that isDocument claims.
+func (r Reader) OpenOr(path string, isDocument func(*document.Node) bool) (f *File, root *document.Node, err error) {
+	f, err = open(r, path, func(name string, content io.ReaderAt, size int64) (*File, error) {
+		return r.read(name, io.NewSectionReader(content, 0, size), func(f *File, data []byte) (err error) {
+			if root, err = document.Parse(name, data); err != nil || !document.IsJSON(data) || isDocument(root) {
+				return err
+			}
+			root = nil
+			return r.json(f, data, false)
+		})
+	})
+	if root != nil {
+		f = nil
+	}
+	return f, root, err
+}
+
 // Text reads UTF-8 text of at most limit bytes exactly as it is: a byte order
 // mark, line ends and a final line break all stay.
 func (r Reader) Text(path string, limit int) (string, error) {

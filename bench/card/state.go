@@ -1,14 +1,23 @@
 package card
 
 import (
+	"cmp"
 	"net/http"
 	"strings"
 	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/vaude-bench/vaude/bench/document"
 	"github.com/vaude-bench/vaude/sandbox/protocol"
 	"github.com/vaude-bench/vaude/sandbox/suggest"
 )
+
+// StateFile is the format of a state file.
+type StateFile struct {
+	Schema string `json:"$schema" doc:"The JSON Schema that an editor checks this file with."`
+	protocol.State
+}
 
 // Overlay is the keys of a state that someone typed, in a state file or in a
 // scene or test. The zero value sets none.
@@ -28,6 +37,18 @@ func (o Overlay) Apply(state *protocol.State) {
 // Has reports whether the overlay sets a top-level key.
 func (o Overlay) Has(key string) bool { return !o.node.Find(key).Is(document.Null) }
 
+// JSON returns the keys as they were typed, or null.
+func (o Overlay) JSON() jsontext.Value { return o.node.JSON() }
+
+// File returns a state file that has the overlay's keys.
+func (o Overlay) File(name string) *File {
+	f := &File{Name: name, Kind: KindState, overlay: o, supply: o.Apply}
+	for _, message := range o.node.Find("chat").List() {
+		f.role(foldRole(cmp.Or(message.Find("role").String(), protocol.RoleChar)), message)
+	}
+	return f
+}
+
 // Overlay returns a state file's keys, and none for a file of another kind.
 func (f *File) Overlay() Overlay { return f.overlay }
 
@@ -35,14 +56,10 @@ func (f *File) state(root *document.Node) error {
 	if !root.Is(document.Map) && !root.Is(document.Null) {
 		return root.Errorf("a state file is a map with keys such as vars and chat, not %s", root.Kind)
 	}
-	if err := f.overlay.DecodeNode(root); err != nil {
-		return err
-	}
-	f.Kind, f.supply = KindState, f.overlay.Apply
-	for _, message := range root.Find("chat").List() {
-		f.role(foldRole(message.Find("role").String()), message)
-	}
-	return nil
+	var overlay Overlay
+	err := overlay.DecodeNode(root)
+	*f = *overlay.File(f.Name)
+	return err
 }
 
 // role returns the role after warning of a strange one. It is no error,
@@ -65,8 +82,10 @@ func foldRole(role string) string {
 }
 
 func decodeState(n *document.Node, state *protocol.State) error {
-	err := document.Decode(n, state,
+	file := StateFile{State: *state}
+	err := document.Decode(n, &file,
 		document.For(decodeMessage), document.For(decodeLore), document.For(decodeLLMAnswer), document.For(decodeHTTPAnswer))
+	*state = file.State
 	if now := n.Find("now"); err == nil && now.String() != "" {
 		state.Now, err = clock(now)
 	}

@@ -53,7 +53,11 @@ func (l FieldList) Match(entry *Node) (int, error) {
 			return i, nil
 		}
 	}
-	keys := l.Keys()
+	return MatchKey(entry, l.Keys())
+}
+
+// MatchKey is [FieldList.Match] for any list of keys.
+func MatchKey(entry *Node, keys []string) (int, error) {
 	if i := slices.IndexFunc(keys, func(key string) bool { return SameKey(key, entry.Key) }); i >= 0 {
 		return i, nil
 	}

@@ -5,6 +5,9 @@
 // then picked apart with [Node.Get], which matches keys exactly as the app
 // does. A file that a person typed goes through [Decode], which forgives what
 // has only one meaning and refuses a key that it does not know.
+//
+// [Node.YAML] writes a tree, and [Replace] changes some values of a file and no
+// other byte.
 package document
 
 import (
@@ -49,6 +52,9 @@ func (k Kind) String() string {
 // a value take it as null.
 type Node struct {
 	Kind Kind
+	// Blank marks a null for which YAML has no text at all, as in "key:".
+	Blank  bool
+	inFlow bool // the value of a key inside YAML's braces
 	// Key is set if the node is a value in a map.
 	Key string
 	// Text is a string's content, or a number or boolean as it is spelt.

@@ -82,6 +82,7 @@ func (c *yamlConverter) convert(y *yaml.Node, depth int) (*Node, error) {
 	}
 	switch y.ShortTag() {
 	case "!!null":
+		n.Blank = y.Value == ""
 	case "!!bool":
 		n.Kind, n.Text = Bool, strconv.FormatBool(strings.EqualFold(y.Value, "true"))
 		if strings.EqualFold(y.Value, n.Text) {
@@ -106,7 +107,7 @@ func (c *yamlConverter) entries(n *Node, y *yaml.Node, depth int) error {
 		if err != nil {
 			return err
 		}
-		item.Key, item.keyAt = key.Value, markOf(key)
+		item.Key, item.keyAt, item.inFlow = key.Value, markOf(key), y.Style&yaml.FlowStyle != 0
 		if key.ShortTag() != "!!merge" {
 			n.Items = append(n.Items, item)
 			continue

@@ -40,7 +40,7 @@ func (p *player) halt(fault *Fault) error {
 
 // lost halts because a job got no answer.
 func (p *player) lost(during string, err error) error {
-	return p.halt(&Fault{Failure: *protocol.Failf(KindWorker, "%s", err.Error()), During: during})
+	return p.halt(faultOf(protocol.Failf(KindWorker, "%s", err.Error()), during))
 }
 
 func (p *player) warn(source string, warnings ...protocol.Warning) {
@@ -81,7 +81,7 @@ func (p *player) hook(ctx context.Context, script Script, request protocol.LuaRe
 		reply.Error = overflow
 	}
 	if reply.Error != nil {
-		fault := &Fault{Failure: *reply.Error, During: request.Event, File: script.Name}
+		fault := &Fault{*bench.FaultIn(script.Script, reply.Error), request.Event}
 		if own := fault.Kind == protocol.KindSyntax || fault.Kind == protocol.KindRuntime; !own || reply.Lua == nil {
 			return nil, p.halt(fault)
 		}
@@ -163,17 +163,17 @@ func (p *player) pass(ctx context.Context, phase protocol.Phase, texts ...protoc
 	p.usage.addRules(p.Sets, reply.Rules)
 	p.warn("", reply.Warnings...)
 	if reply.Error != nil {
-		return nil, p.halt(&Fault{Failure: *reply.Error, During: during})
+		return nil, p.halt(faultOf(reply.Error, during))
 	}
 	for i, text := range reply.Texts {
 		if text.Error != nil {
-			return nil, p.halt(&Fault{Failure: *text.Error, During: during})
+			return nil, p.halt(faultOf(text.Error, during))
 		}
 		outputs[i] = text.Output
 	}
 	for _, rule := range reply.Rules {
 		if rule.Status == protocol.StatusError {
-			p.fail(&Fault{Failure: *protocol.Failf(KindRule, "%s: %s", rule.Label(), rule.Error), During: during})
+			p.fail(faultOf(protocol.Failf(KindRule, "%s: %s", rule.Label(), rule.Error), during))
 		}
 	}
 	p.state = reply.State
@@ -191,11 +191,20 @@ func (p *player) byReference(texts []protocol.Text) []protocol.Text {
 	return short
 }
 
+// purpose is why macros are expanded, which decides what those that set variables do.
+type purpose int
+
+const (
+	reading purpose = iota // they stay as text
+	storing                // they act
+	showing                // they are removed
+)
+
 // expand runs the app's macros in texts. It gives all of the outputs or none.
-func (p *player) expand(ctx context.Context, setVars bool, texts ...protocol.Text) ([]string, error) {
+func (p *player) expand(ctx context.Context, why purpose, texts ...protocol.Text) ([]string, error) {
 	const during = "macros"
 	outputs := make([]string, len(texts))
-	request := protocol.ExpandRequest{Dialect: p.App, SetVars: setVars}
+	request := protocol.ExpandRequest{Dialect: p.App, SetVars: why == storing, Display: why == showing}
 	var sent []int
 	for i, text := range texts {
 		outputs[i] = text.Text
@@ -212,7 +221,7 @@ func (p *player) expand(ctx context.Context, setVars bool, texts ...protocol.Tex
 	}
 	p.warn("", reply.Warnings...)
 	if reply.Error != nil {
-		return nil, p.halt(&Fault{Failure: *reply.Error, During: during})
+		return nil, p.halt(faultOf(reply.Error, during))
 	}
 	for n, i := range sent {
 		outputs[i] = reply.Expand.Outputs[n]

@@ -8,6 +8,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/vaude-bench/vaude/bench"
+	"github.com/vaude-bench/vaude/sandbox/hostapi"
 	"github.com/vaude-bench/vaude/sandbox/js"
 	"github.com/vaude-bench/vaude/sandbox/protocol"
 )
@@ -26,7 +28,7 @@ func (p *player) prompt(ctx context.Context) (prompt []protocol.PromptMessage, s
 	if err != nil {
 		return nil, false, err
 	}
-	if stopped, err = p.event(ctx, "start", ""); stopped || err != nil {
+	if stopped, err = p.event(ctx, hostapi.Start, ""); stopped || err != nil {
 		return nil, stopped, err
 	}
 	history, err := p.chatMessages(ctx, p.messages())
@@ -45,7 +47,7 @@ func (p *player) systemMessages(ctx context.Context) ([]protocol.PromptMessage, 
 	for _, part := range []string{c.Description, c.Personality, c.Scenario, p.state.Persona.Description, p.state.Note} {
 		texts = append(texts, protocol.Text{Text: part, Role: protocol.RoleChar, Index: -1})
 	}
-	outputs, err := p.expand(ctx, false, texts...)
+	outputs, err := p.expand(ctx, reading, texts...)
 	var messages []protocol.PromptMessage
 	for _, content := range outputs {
 		if js.Trim(content) != "" {
@@ -79,7 +81,7 @@ func (p *player) expandGreeting(ctx context.Context, texts []protocol.Text) erro
 	}
 	// The app did this once, when the chat began, so its variables must not change now.
 	state := p.state
-	outputs, err := p.expand(ctx, false, texts[0])
+	outputs, err := p.expand(ctx, reading, texts[0])
 	if p.state = state; err == nil {
 		texts[0].Text = outputs[0]
 	}
@@ -87,7 +89,7 @@ func (p *player) expandGreeting(ctx context.Context, texts []protocol.Text) erro
 }
 
 func (p *player) editRequest(ctx context.Context, prompt []protocol.PromptMessage) ([]protocol.PromptMessage, error) {
-	const event = "editRequest"
+	const event = hostapi.EditRequest
 	for _, script := range p.Scripts {
 		data, err := json.Marshal(prompt, jsontext.AllowInvalidUTF8(true))
 		if err != nil {
@@ -101,7 +103,7 @@ func (p *player) editRequest(ctx context.Context, prompt []protocol.PromptMessag
 			continue
 		}
 		if prompt, err = readPrompt(result.Value); err != nil {
-			return nil, p.halt(&Fault{Failure: *protocol.Failf(protocol.KindRuntime, "%s", err.Error()), During: event, File: script.Name})
+			return nil, p.halt(&Fault{*bench.FaultIn(script.Script, protocol.Failf(protocol.KindRuntime, "%s", err.Error())), event})
 		}
 	}
 	return prompt, nil

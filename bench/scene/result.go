@@ -2,9 +2,13 @@ package scene
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
+	"github.com/vaude-bench/vaude/bench"
 	"github.com/vaude-bench/vaude/bench/diff"
 	"github.com/vaude-bench/vaude/sandbox/protocol"
+	"github.com/vaude-bench/vaude/sandbox/session"
 )
 
 // Result is what came of a scene.
@@ -22,11 +26,29 @@ type Result struct {
 	Usage Usage `json:"-"`
 }
 
+// Lost returns an error that wraps [session.ErrWorker] if the worker itself
+// failed, so that the result says nothing about the scripts and rules.
+func (r *Result) Lost() error {
+	var faults []*Fault
+	for _, step := range r.Steps {
+		faults = append(faults, step.Errors...)
+	}
+	if r.Screen != nil {
+		faults = append(faults, r.Screen.Errors...)
+	}
+	if i := slices.IndexFunc(faults, func(f *Fault) bool { return f.Kind == KindWorker }); i >= 0 {
+		return fmt.Errorf("%w%s", session.ErrWorker, strings.TrimPrefix(faults[i].Message, session.ErrWorker.Error()))
+	}
+	return nil
+}
+
 // StepResult is what came of one step. Its JSON keys are also those that a test expects.
 type StepResult struct {
 	Action string `json:"action" doc:"What the step did."`
 	OK     bool   `json:"ok" doc:"Whether the step had no error."`
 	Sent   bool   `json:"sent" doc:"Whether a prompt went to the model."`
+	// Turn is set if the step asked for a reply.
+	Turn bool `json:"-"`
 	// Stopped is set if onStart ended the turn, which is no fault.
 	Stopped bool                     `json:"stopped" doc:"Whether onStart ended the turn."`
 	Prompt  []protocol.PromptMessage `json:"prompt" doc:"What the model was sent."`
@@ -57,11 +79,14 @@ const (
 
 // Fault is a failure, and where in a turn it came.
 type Fault struct {
-	protocol.Failure
+	// LuaFault has a File only if a script failed.
+	bench.LuaFault
 	// During is the event or the pass, such as "start" or "prompt rules".
 	During string `json:"during"`
-	// File is the script's name, if a script failed.
-	File string `json:"file,omitzero"`
+}
+
+func faultOf(failure *protocol.Failure, during string) *Fault {
+	return &Fault{LuaFault: bench.LuaFault{Failure: *failure}, During: during}
 }
 
 // String writes the fault on one line, starting with its place if it has one.

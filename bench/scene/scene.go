@@ -74,7 +74,7 @@ func Play(ctx context.Context, workers bench.Workers, opts Options) (*Result, er
 }
 
 func (p *player) play(ctx context.Context, step Step) StepResult {
-	result := StepResult{Action: step.String()}
+	result := StepResult{Action: step.String(), Turn: step.IsTurn()}
 	before := p.state
 	p.begin(&result.Outcome)
 	_ = p.act(ctx, step, &result) // a halt is in the outcome, and the screen is drawn all the same

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/vaude-bench/vaude/sandbox/hostapi"
 	"github.com/vaude-bench/vaude/sandbox/protocol"
 )
 
@@ -60,10 +61,10 @@ func (p *player) editDisplay(ctx context.Context, texts []protocol.Text) error {
 	for i := range texts {
 		texts[i].Phases, texts[i].Prepared = []protocol.Phase{protocol.PhaseDisplay}, true
 	}
-	expanded, err := p.expand(ctx, false, texts...)
+	expanded, err := p.expand(ctx, showing, texts...)
 	for i := 0; i < len(texts) && err == nil; i++ {
 		texts[i].Text = expanded[i]
-		texts[i].Text, err = p.listen(ctx, "editDisplay", texts[i])
+		texts[i].Text, err = p.listen(ctx, hostapi.EditDisplay, texts[i])
 	}
 	return err
 }

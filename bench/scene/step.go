@@ -21,13 +21,13 @@ type Edit struct {
 	Text  string `json:"text" doc:"Its new text."`
 }
 
-// isTurn reports whether the step asks the model for a reply.
-func (s Step) isTurn() bool { return s.User != nil || s.Reroll || s.Reply != nil }
+// IsTurn reports whether the step asks the model for a reply.
+func (s Step) IsTurn() bool { return s.User != nil || s.Reroll || s.Reply != nil }
 
 // Validate reports a step that does more than one thing.
 func (s Step) Validate() error {
 	actions := 0
-	for _, set := range []bool{s.isTurn(), s.User != nil && s.Reroll, s.Button != nil, s.Trigger != nil, s.Edit != nil} {
+	for _, set := range []bool{s.IsTurn(), s.User != nil && s.Reroll, s.Button != nil, s.Trigger != nil, s.Edit != nil} {
 		if set {
 			actions++
 		}

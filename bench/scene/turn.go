@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vaude-bench/vaude/sandbox/hostapi"
 	"github.com/vaude-bench/vaude/sandbox/js"
 	"github.com/vaude-bench/vaude/sandbox/protocol"
 )
@@ -16,10 +17,10 @@ const saysNothing = "*says nothing*"
 // act does what a step says. An error is errHalt.
 func (p *player) act(ctx context.Context, step Step, result *StepResult) (err error) {
 	switch {
-	case step.isTurn():
+	case step.IsTurn():
 		err = p.turn(ctx, step, result)
 	case step.Button != nil:
-		err = p.press(ctx, "button", *step.Button)
+		err = p.press(ctx, hostapi.Button, *step.Button)
 	case step.Trigger != nil:
 		err = p.press(ctx, *step.Trigger, "")
 	case step.Edit != nil:
@@ -38,7 +39,7 @@ func (p *player) press(ctx context.Context, event, data string) error {
 
 // misstep halts at a step that a person could not take in this chat.
 func (p *player) misstep(format string, args ...any) error {
-	return p.halt(&Fault{Failure: *protocol.Failf(KindStep, format, args...), During: "step"})
+	return p.halt(faultOf(protocol.Failf(KindStep, format, args...), "step"))
 }
 
 func (p *player) turn(ctx context.Context, step Step, result *StepResult) (err error) {
@@ -89,7 +90,7 @@ func (p *player) send(ctx context.Context, typed string) error {
 		}
 		return nil
 	}
-	if _, err := p.event(ctx, "input", ""); err != nil {
+	if _, err := p.event(ctx, hostapi.Input, ""); err != nil {
 		return err
 	}
 	// Listeners see the chat as it was before onInput, and their edits to it are lost.
@@ -117,7 +118,7 @@ func (p *player) receive(ctx context.Context, reply string) error {
 	if err := p.expandStored(ctx); err != nil {
 		return err
 	}
-	_, err = p.event(ctx, "output", "")
+	_, err = p.event(ctx, hostapi.Output, "")
 	return err
 }
 
@@ -146,9 +147,9 @@ func (p *player) edit(ctx context.Context, edit Edit) error {
 
 // rewrite returns a new or edited message as the app would store it.
 func (p *player) rewrite(ctx context.Context, text protocol.Text) (_ string, err error) {
-	event, phase := "editOutput", protocol.PhaseOutput
+	event, phase := hostapi.EditOutput, protocol.PhaseOutput
 	if text.Role == protocol.RoleUser {
-		event, phase = "editInput", protocol.PhaseInput
+		event, phase = hostapi.EditInput, protocol.PhaseInput
 	}
 	if text.Text, err = p.listen(ctx, event, text); err != nil {
 		return "", err
@@ -163,7 +164,7 @@ func (p *player) rewrite(ctx context.Context, text protocol.Text) (_ string, err
 		return trimLineEnds(outputs[0]), nil
 	}
 	text.Text = outputs[0]
-	if outputs, err = p.expand(ctx, true, text); err != nil {
+	if outputs, err = p.expand(ctx, storing, text); err != nil {
 		return "", err
 	}
 	return outputs[0], nil
@@ -183,7 +184,7 @@ func trimLineEnds(text string) string {
 // store appends a message. It has a time only if the clock is fixed, so that runs repeat.
 func (p *player) store(role, text string) error {
 	if len(p.state.Chat) >= protocol.MaxMessages {
-		return p.halt(&Fault{Failure: *protocol.ChatFailure(), During: "step"})
+		return p.halt(faultOf(protocol.ChatFailure(), "step"))
 	}
 	message := protocol.ChatMessage{Role: role, Data: text}
 	if p.state.Now != "" {
@@ -198,7 +199,7 @@ func (p *player) expandStored(ctx context.Context) error {
 	if p.App != protocol.Risu {
 		return nil
 	}
-	outputs, err := p.expand(ctx, true, p.messages()...)
+	outputs, err := p.expand(ctx, storing, p.messages()...)
 	for i := range min(len(outputs), len(p.state.Chat)) {
 		p.state.Chat[i].Data = outputs[i]
 	}

@@ -98,22 +98,9 @@ func (s *commandStdin) Read(p []byte) (int, error) {
 	if s.ended {
 		return 0, errors.New("it can stand for only one file or text")
 	}
-	type result struct {
-		n   int
-		err error
-	}
-	done := make(chan result, 1)
-	go func() { // a read from a terminal would outlast Ctrl-C
-		n, err := s.cmd.InOrStdin().Read(p)
-		done <- result{n, err}
-	}()
-	select {
-	case r := <-done:
-		s.ended = r.err != nil
-		return r.n, r.err
-	case <-s.cmd.Context().Done():
-		return 0, s.cmd.Context().Err()
-	}
+	n, err := s.cmd.InOrStdin().Read(p)
+	s.ended = err != nil
+	return n, err
 }
 
 // addJSONFlag adds --json.

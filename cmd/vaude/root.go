@@ -17,9 +17,7 @@ func newRootCmd() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(newBenchCmd())
-	root.AddCommand(newUICmd())
-	root.AddCommand(newVersionCmd())
+	root.AddCommand(newBenchCmd(), newUICmd(), newProbeCmd(), newTestCmd(), newInitCmd(), newVersionCmd())
 	addExamples(root)
 	return root
 }
@@ -44,6 +42,6 @@ func newBenchCmd() *cobra.Command {
 			return fmt.Errorf("there is no bench %q; the benches are %s", args[0], strings.Join(names, ", "))
 		},
 	}
-	cmd.AddCommand(newLuaCmd())
+	cmd.AddCommand(newLuaCmd(), newRegexCmd(), newSceneCmd())
 	return cmd
 }
