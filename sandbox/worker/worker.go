@@ -12,6 +12,7 @@ import (
 	"github.com/vaude-bench/vaude/sandbox/protocol"
 	"github.com/vaude-bench/vaude/sandbox/regex"
 	"github.com/vaude-bench/vaude/sandbox/risu"
+	"github.com/vaude-bench/vaude/sandbox/world"
 )
 
 // Worker is one end of a conversation.
@@ -143,7 +144,7 @@ func (w *Worker) run(id int, req *protocol.Request, state *protocol.State) (resu
 		case req.Expand != nil:
 			result = expand(m, req.Expand, state)
 		case req.World != nil:
-			result = runWorld(m, req.World, state)
+			result = world.Run(m, req.World, state)
 		case req.Check != nil:
 			result = check(m, req.Check, state)
 		}
