@@ -5,6 +5,8 @@ package main
 import (
 	"os"
 
+	_ "github.com/vaude-bench/vaude/cmd/vaude/eager"
+	"github.com/vaude-bench/vaude/sandbox/process/spawn"
 	"github.com/vaude-bench/vaude/sandbox/worker"
 )
 
@@ -12,5 +14,7 @@ import (
 // with its parent, and a save leaves the old file or the new one.
 func main() {
 	worker.ServeIfChild()
-	os.Exit(execute(newRootCmd()))
+	status := execute(newRootCmd())
+	spawn.Discard()
+	os.Exit(status)
 }

@@ -132,7 +132,7 @@ func (t *Thread) arithObjects(op syntax.Op, a, b Value) operand {
 	}
 	x, leftConverts := ToNumber(a)
 	if y, ok := ToNumber(b); ok && leftConverts && !bitwise {
-		return t.arith(t.at, op, unbox(x), unbox(y))
+		return t.arith(nil, op, unbox(x), unbox(y)) // in Lua this is the string library's work
 	}
 	left, right := t.typeNameOf(a), t.typeNameOf(b)
 	action := "perform arithmetic on"

@@ -53,6 +53,15 @@ func (k *kernel) binary(e *syntax.Binary) eval {
 	}
 	at, left, right, op := k.site(int(e.At.Line), e.Left, e.Right), k.source(e.Left), k.source(e.Right), e.Op
 	hasInts := k.dialect == Lua54
+	if zero, _ := k.literal(folded(e.Right)); op == syntax.Sub && zero == Value(Int(0)) {
+		return func(t *Thread) operand { // Lua compiles x - 0 as x + 0, which differs for -0.0
+			a, b := both(t, left, right)
+			if a.isFloat() {
+				return t.arith(at, syntax.Add, a, b)
+			}
+			return t.arith(at, op, a, b)
+		}
+	}
 	// The commonest operators skip the general way for plain numbers.
 	return func(t *Thread) operand {
 		a, b := both(t, left, right)

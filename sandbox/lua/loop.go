@@ -23,7 +23,7 @@ func (t *Thread) count(at *site, first, limit, step operand) counter {
 	if by == 0 && !t.IsLuau() {
 		t.fail("'for' step is zero")
 	}
-	return counter{now: floatOperand(from), step: floatOperand(by), limit: last, done: by > 0 && last < from || by <= 0 && from < last}
+	return counter{now: floatOperand(from), step: floatOperand(by), limit: last, done: by > 0 && last < from || !(by > 0) && from < last}
 }
 
 func (t *Thread) countInts(first int64, limit operand, step int64) counter {
@@ -85,7 +85,7 @@ func (c *counter) advance() {
 		return
 	}
 	now, step := c.now.float()+c.step.float(), c.step.float()
-	goesOn := step > 0 && now <= c.limit || step <= 0 && c.limit <= now
+	goesOn := step > 0 && now <= c.limit || !(step > 0) && c.limit <= now
 	c.now, c.done = floatOperand(now), !goesOn
 }
 

@@ -101,14 +101,28 @@ func folded(expr syntax.Expr) syntax.Expr {
 	case *syntax.Name:
 		if e.Var != nil && e.Var.Attribute == "const" {
 			switch value := folded(e.Var.Value).(type) {
-			case *syntax.Nil, *syntax.Bool, *syntax.Number, *syntax.String:
+			case *syntax.Nil, *syntax.Bool, *syntax.String:
 				return value
-			case *syntax.Unary:
-				if _, ok := folded(value.Operand).(*syntax.Number); ok && value.Op == syntax.Neg {
+			default:
+				if isNumeric(value) {
 					return value
 				}
 			}
 		}
 	}
 	return expr
+}
+
+// isNumeric reports whether an expression is arithmetic on numerals alone.
+func isNumeric(expr syntax.Expr) bool {
+	switch e := expr.(type) {
+	case *syntax.Paren:
+		return isNumeric(e.Inner)
+	case *syntax.Unary:
+		return e.Op <= syntax.BitNot && isNumeric(e.Operand)
+	case *syntax.Binary:
+		return e.Op <= syntax.BitNot && isNumeric(e.Left) && isNumeric(e.Right)
+	}
+	_, ok := expr.(*syntax.Number)
+	return ok
 }

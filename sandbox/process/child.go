@@ -9,6 +9,7 @@ import (
 	"runtime/metrics"
 	"time"
 
+	"github.com/vaude-bench/vaude/sandbox/process/spawn"
 	"github.com/vaude-bench/vaude/sandbox/protocol"
 )
 
@@ -23,7 +24,7 @@ type Handler interface {
 }
 
 // IsChild reports whether [Dial] started this process.
-func IsChild() bool { return len(os.Args) == 2 && os.Args[1] == childArg }
+func IsChild() bool { return len(os.Args) == 2 && os.Args[1] == spawn.Argument }
 
 // Serve confines this process for good, calls start, and gives the handler each
 // message from the parent. It ends the process when the parent hangs up or dies.

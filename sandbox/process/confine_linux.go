@@ -3,12 +3,10 @@ package process
 import (
 	"errors"
 	"fmt"
-	"math"
 	"os"
 	"syscall"
 
 	"github.com/landlock-lsm/go-landlock/landlock"
-	"golang.org/x/sys/unix"
 
 	"github.com/vaude-bench/vaude/sandbox/protocol"
 )
@@ -21,11 +19,6 @@ func confine() []protocol.Layer {
 		limitResources("opens no file or socket, dumps no core"),
 		layer("seccomp", "no system call for files, the network, processes or new code", restrictCalls()),
 	}
-}
-
-// sealInherited keeps the descriptors that a shell can hand on out of the worker.
-func sealInherited() {
-	_ = unix.CloseRange(3, math.MaxUint32, unix.CLOSE_RANGE_CLOEXEC) // missing before Linux 5.11
 }
 
 // limitAddressSpace is the hard memory limit. RLIMIT_DATA is not one, because

@@ -3,20 +3,11 @@
 package process
 
 import (
-	"os/exec"
 	"syscall"
 	"time"
 
 	"github.com/vaude-bench/vaude/sandbox/protocol"
 )
-
-// detach keeps the terminal's Ctrl-C from the worker, so that the parent cannot
-// mistake it for a crash, and keeps the user's folder and descriptors from it.
-func detach(cmd *exec.Cmd) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	cmd.Dir = "/"
-	sealInherited()
-}
 
 // limitResources sets the given limits to zero, and those on new descriptors,
 // file size and core dumps.

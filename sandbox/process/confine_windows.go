@@ -2,21 +2,13 @@ package process
 
 import (
 	"errors"
-	"os/exec"
 	"runtime"
-	"syscall"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
 
 	"github.com/vaude-bench/vaude/sandbox/protocol"
 )
-
-// detach gives the worker no console, so no window opens and Ctrl-C reaches
-// only the parent, which cannot then mistake it for a crash.
-func detach(cmd *exec.Cmd) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.DETACHED_PROCESS}
-}
 
 func confine() []protocol.Layer {
 	enforces := "cannot grow past " + protocol.Size(protocol.MaxResident) + ", starts no process"

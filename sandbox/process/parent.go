@@ -10,49 +10,39 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"strings"
 	"sync"
 
+	"github.com/vaude-bench/vaude/sandbox/process/spawn"
 	"github.com/vaude-bench/vaude/sandbox/session"
 )
-
-// childArg is the only argument of a worker process.
-const childArg = "__worker"
 
 // worker is a running child.
 type worker struct {
 	*pipe
-	cmd    *exec.Cmd
-	stderr head
+	child  *spawn.Child
+	stderr []byte // the start of it
 	// end kills and reaps the child, once, and says how it ended.
-	end func() error
+	end func() *os.ProcessState
 }
 
 // Dial starts a worker process. It is a [session.Dial].
 func Dial() (session.Conn, error) {
-	self, err := os.Executable()
+	child, err := spawn.Start()
 	if err != nil {
 		return nil, err
 	}
-	w := &worker{cmd: exec.Command(self, childArg)}
-	w.cmd.Env, w.cmd.Stderr = []string{}, &w.stderr
-	detach(w.cmd)
-	requests, err := w.cmd.StdinPipe()
-	if err != nil {
-		return nil, err
-	}
-	answers, err := w.cmd.StdoutPipe()
-	if err != nil {
-		return nil, err
-	}
-	if err := w.cmd.Start(); err != nil {
-		return nil, err
-	}
-	w.pipe = newPipe(answers, requests)
-	w.end = sync.OnceValue(func() error {
-		_ = w.cmd.Process.Kill() // fails only if it has ended already
-		return w.cmd.Wait()
+	w := &worker{pipe: newPipe(child.Stdout, child.Stdin), child: child}
+	var listening sync.WaitGroup
+	listening.Go(func() {
+		const keep = 1024
+		w.stderr, _ = io.ReadAll(io.LimitReader(child.Stderr, keep))
+		_, _ = io.Copy(io.Discard, child.Stderr)
+	})
+	w.end = sync.OnceValue(func() *os.ProcessState {
+		defer child.ClosePipes()
+		defer listening.Wait()
+		return child.End()
 	})
 	return w, nil
 }
@@ -81,15 +71,6 @@ var outOfMemorySigns = []string{outOfMemory, "cannot allocate memory", "goroutin
 
 // Close kills the worker and waits until it is gone.
 func (w *worker) Close() error {
-	_ = w.end() // says only that it was killed
+	w.end()
 	return nil
-}
-
-// head keeps the start of a stream and drops the rest.
-type head []byte
-
-func (h *head) Write(p []byte) (int, error) {
-	const keep = 1024
-	*h = append(*h, p[:min(len(p), keep-len(*h))]...)
-	return len(p), nil
 }

@@ -13,6 +13,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/vaude-bench/vaude/sandbox/process/spawn"
 	"github.com/vaude-bench/vaude/sandbox/protocol"
 	"github.com/vaude-bench/vaude/sandbox/session"
 )
@@ -128,7 +129,7 @@ func TestWorkerHoldsOnlyItsPipes(t *testing.T) {
 	defer syscall.Close(inherited)
 	w := dial(t)
 	ask(t, w, "nothing")
-	links, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", w.cmd.Process.Pid))
+	links, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", w.child.Pid))
 	if len(links) < 3 {
 		t.Fatalf("found only %v", links)
 	}
@@ -147,7 +148,7 @@ func TestMemoryIsLimitedWithoutTheMeter(t *testing.T) {
 	if _, err := w.Receive(); !errors.Is(err, session.ErrOutOfMemory) {
 		t.Errorf("got %v, want %v", err, session.ErrOutOfMemory)
 	}
-	if peak := w.cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss << 10; peak > protocol.MaxResident && !raceDetector {
+	if peak := w.end().SysUsage().(*syscall.Rusage).Maxrss << 10; peak > protocol.MaxResident && !raceDetector {
 		t.Errorf("the worker reached %d MiB", peak/protocol.MiB)
 	}
 }
@@ -157,7 +158,7 @@ func TestBusyWorkerEndsWithItsParent(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	cmd := exec.CommandContext(t.Context(), self, childArg)
+	cmd := exec.CommandContext(t.Context(), self, spawn.Argument)
 	requests, _ := cmd.StdinPipe()
 	answers, _ := cmd.StdoutPipe()
 	if err := cmd.Start(); err != nil {
