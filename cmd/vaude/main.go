@@ -4,6 +4,7 @@ package main
 
 import (
 	"os"
+	"runtime/debug"
 
 	_ "github.com/vaude-bench/vaude/cmd/vaude/eager"
 	"github.com/vaude-bench/vaude/sandbox/process/spawn"
@@ -14,6 +15,8 @@ import (
 // with its parent, and a save leaves the old file or the new one.
 func main() {
 	worker.ServeIfChild()
+	debug.SetGCPercent(400) // most runs end before a collection is due
+	debug.SetMemoryLimit(512 << 20)
 	status := execute(newRootCmd())
 	spawn.Discard()
 	os.Exit(status)

@@ -22,8 +22,7 @@ type Source struct {
 	Cover bool
 }
 
-// Chunk is a compiled script. VMs of its dialect may share it, even on several
-// goroutines unless it counts coverage.
+// Chunk is a compiled script. VMs of its dialect may share it, one at a time.
 type Chunk struct {
 	internal
 	name      string

@@ -91,6 +91,9 @@ func (k *kernel) expr(expr syntax.Expr) eval {
 			return operand{ref: Nil}
 		}
 	case *syntax.Call:
+		if e.Method == nil && len(e.Args) == 1 && !isMultiple(e.Args[0]) {
+			return k.callOfOne(e)
+		}
 		call := k.invoke(e, 1)
 		return func(t *Thread) operand {
 			call(t)

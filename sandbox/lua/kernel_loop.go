@@ -50,9 +50,14 @@ func (k *kernel) counter(s *syntax.NumericFor) func(*Thread) counter {
 func (k *kernel) numericFor(s *syntax.NumericFor) effect {
 	at, head, set := k.site(s.Line()), k.counter(s), k.declare(s.Var)
 	body := k.block(s.Body.Stmts)
+	slot, plain := k.slots[s.Var], !inCell(s.Var)
 	return func(t *Thread) flow {
 		for c := head(t); !c.done; c.advance() {
-			set(t, c.now)
+			if now := t.slot(slot); plain {
+				now.ref, now.bits = c.now.ref, c.now.bits
+			} else {
+				set(t, c.now)
+			}
 			if f, ends := t.turn(at, body); ends {
 				return f
 			}

@@ -62,9 +62,20 @@ func (k *kernel) binary(e *syntax.Binary) eval {
 			return t.arith(at, op, a, b)
 		}
 	}
-	// The commonest operators skip the general way for plain numbers.
+	// This is the hottest code of all, so it spells out [both], and the commonest
+	// operators skip the general way.
 	return func(t *Thread) operand {
-		a, b := both(t, left, right)
+		var a, b operand
+		if left.eval != nil {
+			a = left.eval(t)
+		} else {
+			a = left.plain(t)
+		}
+		if right.eval != nil {
+			b = right.eval(t)
+		} else {
+			b = right.plain(t)
+		}
 		if a.isInt() && b.isInt() && hasInts {
 			switch {
 			case op == syntax.Add:

@@ -1,6 +1,10 @@
 package lua
 
-import "github.com/vaude-bench/vaude/sandbox/lua/syntax"
+import (
+	"unsafe"
+
+	"github.com/vaude-bench/vaude/sandbox/lua/syntax"
+)
 
 // globalField spells a global as the field of _ENV that it is.
 func globalField(e *syntax.Name) *syntax.Index {
@@ -17,21 +21,44 @@ type field struct {
 	name string
 	key  Value
 	hash uint32
+	last int // where the name was last found
 }
 
 func (k *kernel) field(at *site, name string) *field {
 	key := k.intern(name)
-	return &field{at, string(key.(String)), key, hashString(name)}
+	return &field{at, string(key.(String)), key, hashString(name), 0}
+}
+
+// find returns the name's entry in a table, or nil. Tables that one expression
+// sees tend to have it in the same place.
+func (f *field) find(table *Table) *entry {
+	if f.last < len(table.entries) {
+		e := &table.entries[f.last]
+		if key, ok := e.key.(String); ok && e.hash == f.hash && sameString(string(key), f.name) {
+			return e
+		}
+	}
+	at := table.findString(f.name, f.hash)
+	if at < 0 {
+		return nil
+	}
+	f.last = at
+	return &table.entries[at]
+}
+
+// sameString is a == b, without a call for two uses of one constant.
+func sameString(a, b string) bool {
+	return len(a) == len(b) && (unsafe.StringData(a) == unsafe.StringData(b) || a == b)
 }
 
 func (f *field) get(t *Thread, object Value) operand {
 	table, ok := object.(*Table)
-	if isString(object) && t.vm.StringMeta != nil {
+	if !ok && isString(object) && t.vm.StringMeta != nil {
 		table, ok = t.vm.StringMeta.getString("__index", indexHash).(*Table)
 	}
 	if ok {
-		if v := table.getString(f.name, f.hash); v != nil {
-			return unbox(v)
+		if e := f.find(table); e != nil && e.value != nil {
+			return unbox(e.value)
 		}
 		if table.Meta == nil {
 			return operand{ref: Nil}
@@ -43,8 +70,8 @@ func (f *field) get(t *Thread, object Value) operand {
 
 func (f *field) set(t *Thread, object operand, v Value) {
 	if table, ok := object.ref.(*Table); ok && !table.Frozen {
-		if at := table.findString(f.name, f.hash); at >= 0 && (table.Meta == nil || table.entries[at].value != nil) {
-			table.entries[at].value = stored(v)
+		if e := f.find(table); e != nil && (table.Meta == nil || e.value != nil) {
+			e.value = stored(v)
 			return
 		}
 	}

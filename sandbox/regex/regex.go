@@ -114,16 +114,18 @@ func (e *Engine) Run(m *meter.Meter, req *protocol.RegexRequest, state *protocol
 	case len(req.Texts) == 0:
 		p.compileOnly()
 	default:
-		for i := range req.Texts {
-			m.Text(p.runText(i, &req.Texts[i], req.Texts[i].In(state)))
-		}
+		p.runTexts()
 	}
 	for _, r := range p.rules {
 		result.Regex.Rules = append(result.Regex.Rules, r.RuleResult)
 	}
 	result.Regex.Trace = p.trace
-	result.Warnings = slices.Concat(p.warnings, p.cbs.TakeWarnings(), p.tavern.TakeWarnings())
+	result.Warnings = p.allWarnings()
 	return result
+}
+
+func (p *pass) allWarnings() []protocol.Warning {
+	return slices.Concat(p.warnings, p.cbs.TakeWarnings(), p.tavern.TakeWarnings())
 }
 
 func (p *pass) stream() (*protocol.Place, *protocol.Failure) {
@@ -160,6 +162,8 @@ func (p *pass) runText(step int, message *protocol.Text, text string) protocol.T
 	if len(text) > protocol.MaxText {
 		return protocol.TextResult{Error: protocol.TextFailure()}
 	}
+	p.cbs.Reseed(message.Index)
+	p.tavern.Reseed(message.Index)
 	var output string
 	stopped := p.meter.Catch(func() {
 		p.set(text)

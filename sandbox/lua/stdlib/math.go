@@ -9,24 +9,28 @@ import (
 
 func mathLibrary() *lua.Table {
 	library := lua.Functions{
-		{"abs", abs}, {"ceil", rounder(math.Ceil)}, {"floor", rounder(math.Floor)}, {"fmod", fmod}, {"modf", modf},
+		{"abs", abs}, {"fmod", fmod}, {"modf", modf},
 		{"max", extreme(true)}, {"min", extreme(false)},
 		{"tointeger", toInteger}, {"type", numberType}, {"ult", unsignedLess},
-		{"sqrt", ofFloat(libm.Sqrt)}, {"exp", ofFloat(libm.Exp)}, {"log", logarithm},
-		{"sin", ofFloat(libm.Sin)}, {"cos", ofFloat(libm.Cos)}, {"tan", ofFloat(libm.Tan)},
-		{"asin", ofFloat(libm.Asin)}, {"acos", ofFloat(libm.Acos)}, {"atan", atan},
-		{"deg", ofFloat(func(x float64) float64 { return x * (180 / float64(math.Pi)) })},
-		{"rad", ofFloat(func(x float64) float64 { return x * (float64(math.Pi) / 180) })},
-	}.Table()
+		{"log", logarithm}, {"atan", atan},
+	}.AddTo(lua.NewTable(0, 32))
+	library.SetString("ceil", lua.NewNumeric(math.Ceil, true))
+	library.SetString("floor", lua.NewNumeric(math.Floor, true))
+	for _, f := range []struct {
+		name string
+		of   func(float64) float64
+	}{
+		{"sqrt", libm.Sqrt}, {"exp", libm.Exp}, {"sin", libm.Sin}, {"cos", libm.Cos}, {"tan", libm.Tan}, {"asin", libm.Asin}, {"acos", libm.Acos},
+		{"deg", func(x float64) float64 { return x * (180 / float64(math.Pi)) }},
+		{"rad", func(x float64) float64 { return x * (float64(math.Pi) / 180) }},
+	} {
+		library.SetString(f.name, lua.NewNumeric(f.of, false))
+	}
 	library.SetString("pi", lua.Float(math.Pi))
 	library.SetString("huge", lua.Float(math.Inf(1)))
 	library.SetString("maxinteger", lua.Int(math.MaxInt64))
 	library.SetString("mininteger", lua.Int(math.MinInt64))
 	return library
-}
-
-func ofFloat(f func(float64) float64) lua.GoFunc {
-	return func(t *lua.Thread) int { return returnFloat(t, f(t.CheckFloat(1))) }
 }
 
 // whole returns a float without a fraction as an integer, if one can hold it.
@@ -35,17 +39,6 @@ func whole(t *lua.Thread, x float64) lua.Value {
 		return lua.Int(n)
 	}
 	return lua.Float(x)
-}
-
-func rounder(round func(float64) float64) lua.GoFunc {
-	return func(t *lua.Thread) int {
-		v := t.Arg(1)
-		if _, ok := v.(lua.Int); !ok {
-			v = whole(t, round(t.CheckFloat(1)))
-		}
-		t.Push(v)
-		return 1
-	}
 }
 
 func abs(t *lua.Thread) int {

@@ -48,9 +48,8 @@ type Options struct {
 
 // Engine expands texts in one chat.
 type Engine struct {
-	// Random feeds {{random}} and its kin. If it is nil, the draws depend on the
-	// state's seed and on the length of the chat, so that each turn has its own.
-	Random *rand.Rand
+	random *rand.Rand // made at the first draw
+	salt   int
 
 	meter    *meter.Meter
 	state    *protocol.State
@@ -95,9 +94,13 @@ func (e *Engine) warn(id, format string, args ...any) {
 	}
 }
 
+// Reseed gives what follows draws of its own, whatever was drawn before.
+func (e *Engine) Reseed(salt int) { e.random, e.salt = nil, salt }
+
+// draw depends on the length of the chat too, so that each turn has its own.
 func (e *Engine) draw() float64 {
-	if e.Random == nil {
-		e.Random = js.Random(fmt.Sprint(len(e.state.Chat), " ", e.state.Seed))
+	if e.random == nil {
+		e.random = js.Random(fmt.Sprint(len(e.state.Chat), e.salt, " ", e.state.Seed))
 	}
-	return e.Random.Float64()
+	return e.random.Float64()
 }

@@ -22,10 +22,13 @@ func (t table) addChance() {
 
 func seeded(seed string) *rand.Rand { return rand.New(rand.NewChaCha8(sha256.Sum256([]byte(seed)))) }
 
+// Reseed gives what follows draws of its own, whatever was drawn before.
+func (e *Engine) Reseed(salt int) { e.random, e.salt = nil, salt }
+
 // draws is the engine's one stream of random numbers.
 func (e *Engine) draws() *rand.Rand {
 	if e.random == nil {
-		e.random = seeded(e.state.Seed)
+		e.random = seeded(strconv.Itoa(e.salt) + " " + e.state.Seed)
 	}
 	return e.random
 }

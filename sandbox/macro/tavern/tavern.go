@@ -27,6 +27,7 @@ type Engine struct {
 	meter    *meter.Meter
 	state    *protocol.State
 	random   *rand.Rand // made at the first draw
+	salt     int
 	warnings []protocol.Warning
 }
 
