@@ -2,14 +2,12 @@ package main
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/vaude-bench/vaude/bench"
-	"github.com/vaude-bench/vaude/bench/card"
 	"github.com/vaude-bench/vaude/bench/report"
 	"github.com/vaude-bench/vaude/sandbox/hostapi"
 	"github.com/vaude-bench/vaude/sandbox/protocol"
@@ -78,7 +76,7 @@ func (c *luaCommand) run(cmd *cobra.Command, path string) error {
 	if c.State, warnings, err = c.state(file); err != nil {
 		return err
 	}
-	if c.worldPath != "" || file.Kind == card.KindScript && strings.EqualFold(filepath.Ext(path), ".luau") {
+	if c.worldPath != "" || bench.IsLuau(file) {
 		return c.runWorld(cmd, workers, warnings)
 	}
 	if c.dataPath != "" {

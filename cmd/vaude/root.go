@@ -17,7 +17,7 @@ func newRootCmd() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(newBenchCmd(), newUICmd(), newProbeCmd(), newTestCmd(), newInitCmd(), newVersionCmd())
+	root.AddCommand(newBenchCmd(), newUICmd(), newProbeCmd(), newTestCmd(), newCheckCmd(), newInitCmd(), newVersionCmd())
 	addExamples(root)
 	return root
 }

@@ -72,7 +72,7 @@ func (r *Request) InForce() Limits {
 }
 
 func (r *Request) ceilings() Limits {
-	if r.Regex != nil || r.Expand != nil {
+	if r.Regex != nil || r.Expand != nil || r.Check != nil && r.Check.Set != nil {
 		return Ceilings(RegexTime)
 	}
 	return Ceilings(LuaTime)

@@ -169,6 +169,8 @@ func (r *Result) Answers(req *Request) error {
 		return r.Regex.answers(req.Regex)
 	case r.Expand != nil:
 		return r.Expand.answers(req.Expand)
+	case r.Check != nil:
+		return r.Check.answers(req.Check)
 	}
 	return nil
 }

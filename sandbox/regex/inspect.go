@@ -5,6 +5,7 @@ import (
 
 	"github.com/vaude-bench/vaude/sandbox/meter"
 	"github.com/vaude-bench/vaude/sandbox/protocol"
+	"github.com/vaude-bench/vaude/sandbox/regex/ecma"
 	"github.com/vaude-bench/vaude/sandbox/regex/syntax"
 )
 
@@ -22,30 +23,35 @@ type Inspection struct {
 	// Templates are the fields in which the app expands macros.
 	Templates []string
 
+	// Warnings are what a run would say of the rule.
+	Warnings []protocol.Warning
+	// Regexp is nil unless the pattern compiles.
+	Regexp *ecma.Regexp
+
 	pattern *pattern
 }
 
 // Inspect reads a set's rules for the linter. It returns them in run order.
-func (e *Engine) Inspect(m *meter.Meter, set *protocol.RuleSet, state *protocol.State) ([]Inspection, []protocol.Warning) {
+func (e *Engine) Inspect(m *meter.Meter, set *protocol.RuleSet, state *protocol.State) []Inspection {
 	p := e.newPass(m, &protocol.RegexRequest{Sets: []*protocol.RuleSet{set}}, state)
 	p.message = &protocol.Text{Index: -1}
 	all := make([]Inspection, len(p.rules))
 	for i, r := range p.rules {
 		p.begin(r)
-		all[i] = r.inspect(p)
-		if all[i].Row = r.Row; all[i].pattern != nil && all[i].pattern.err != nil {
-			all[i].Broken = all[i].pattern.err.Cause
+		found := r.inspect(p)
+		if re := found.pattern; re != nil && re.err != nil {
+			found.Broken = re.err.Cause
+		} else if re != nil {
+			found.Regexp = re.Regexp
 		}
+		for _, w := range p.warnings {
+			w.Message = strings.TrimPrefix(w.Message, r.label())
+			found.Warnings = append(found.Warnings, w)
+		}
+		found.Row, p.warnings = r.Row, nil
+		all[i] = found
 	}
-	return all, p.warnings
-}
-
-// Tree returns the rule's parsed pattern, or nil.
-func (i *Inspection) Tree() *syntax.Node {
-	if i.pattern == nil || i.pattern.err != nil {
-		return nil
-	}
-	return i.pattern.Root
+	return all
 }
 
 // refused is a pattern that an app rejects before JavaScript sees it.

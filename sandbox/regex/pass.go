@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/vaude-bench/vaude/sandbox/js"
 	"github.com/vaude-bench/vaude/sandbox/macro/cbs"
 	"github.com/vaude-bench/vaude/sandbox/macro/tavern"
 	"github.com/vaude-bench/vaude/sandbox/meter"
@@ -172,7 +171,7 @@ func (p *pass) warn(id, format string, args ...any) {
 	const maxWarnings = 200
 	w := protocol.Warning{ID: id, Message: fmt.Sprintf(format, args...)}
 	if p.rule != nil {
-		w.Message = fmt.Sprintf("rule %.80q: %s", js.WellFormed(p.rule.name), w.Message)
+		w.Message = p.rule.label() + w.Message
 	}
 	if len(p.warnings) < maxWarnings && !slices.Contains(p.warnings, w) {
 		p.warnings = append(p.warnings, w)

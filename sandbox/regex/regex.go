@@ -6,6 +6,7 @@
 package regex
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/vaude-bench/vaude/sandbox/js"
@@ -63,6 +64,9 @@ type rule struct {
 	// inspect returns the rule's pattern as it stands now, or why it never runs.
 	inspect func(p *pass) Inspection
 }
+
+// label starts a warning about the rule.
+func (r *rule) label() string { return fmt.Sprintf("rule %.80q: ", r.name) }
 
 func newLists(sets []*protocol.RuleSet) (lists []list) {
 	number := 0

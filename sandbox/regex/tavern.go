@@ -78,7 +78,7 @@ const (
 )
 
 func (r *tavernRule) inspection(p *pass) Inspection {
-	found := Inspection{Templates: []string{*cmp.Or(r.ReplaceString, new(""))}}
+	found := Inspection{Templates: []string{replaceMacros(*cmp.Or(r.ReplaceString, new("")), matchMacro, "$0")}}
 	switch {
 	case r.global && r.ScriptName == "":
 		found.Broken = missingName

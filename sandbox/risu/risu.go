@@ -105,21 +105,33 @@ func (e *Engine) compile(m *meter.Meter, source lua.Source) (*lua.Chunk, *protoc
 func (e *Engine) build(r *run) *machine {
 	e.drop(r.event.Name)
 	h := &machine{
-		run: r, vm: lua.New(lua.Lua54), source: r.request.Script.Source,
+		run: r, source: r.request.Script.Source,
 		listeners: map[string][]lua.Value{}, keys: map[string]hostapi.Tier{},
 	}
-	h.vm.Host = h
-	stdlib.Open(h.vm, stdlib.Options{Seed: fmt.Sprint(r.event.Name, len(r.state.Chat), " ", r.state.Seed), Now: h.now})
-	h.vm.Register("json", luajson.Library())
-	h.loop.Open(h.vm)
-	for name, fn := range hostFunctions().All() {
-		h.vm.Globals.Set(name, fn)
-	}
+	h.open(stdlib.Options{Seed: fmt.Sprint(r.event.Name, len(r.state.Chat), " ", r.state.Seed), Now: h.now})
 	if e.machines == nil {
 		e.machines = map[string]*machine{}
 	}
 	e.machines[r.event.Name] = h
 	return h
+}
+
+func (h *machine) open(options stdlib.Options) {
+	h.vm = lua.New(lua.Lua54)
+	h.vm.Host = h
+	stdlib.Open(h.vm, options)
+	h.vm.Register("json", luajson.Library())
+	h.loop.Open(h.vm)
+	for name, fn := range hostFunctions().All() {
+		h.vm.Globals.Set(name, fn)
+	}
+}
+
+// Globals returns the globals that a script starts with, for their names.
+func Globals() *lua.Table {
+	h := new(machine)
+	h.open(stdlib.Options{Now: time.Now})
+	return h.vm.Globals
 }
 
 func (h *machine) now() time.Time { return h.state.Clock().Add(h.loop.Elapsed) }

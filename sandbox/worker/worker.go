@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"runtime/debug"
 
+	"github.com/vaude-bench/vaude/sandbox/lint"
 	"github.com/vaude-bench/vaude/sandbox/meter"
 	"github.com/vaude-bench/vaude/sandbox/protocol"
 	"github.com/vaude-bench/vaude/sandbox/regex"
@@ -146,7 +147,7 @@ func (w *Worker) run(id int, req *protocol.Request, state *protocol.State) (resu
 		case req.World != nil:
 			result = world.Run(m, req.World, state)
 		case req.Check != nil:
-			result = check(m, req.Check, state)
+			result = lint.Run(m, req.Check, state)
 		}
 	})
 	if stopped != nil {
