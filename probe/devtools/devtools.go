@@ -14,6 +14,7 @@ import (
 
 	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/inspector"
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
 	"github.com/go-json-experiment/json"
@@ -134,6 +135,7 @@ func (c *Conn) route(message *cdproto.Message) (*Session, Listener) {
 			s.end()
 		}
 	})
+	On(Event{message}, inspector.TargetCrashed, func(inspector.EventTargetCrashed) { from.end() })
 	return from, c.listener
 }
 

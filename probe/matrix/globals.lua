@@ -5,7 +5,7 @@ return (function(first, second)
   local seen, texts = {}, {}
   local function visit(value)
     if type(value) == "string" then
-      texts[#texts + 1] = value
+      texts[#texts + 1] = value:gsub("[^ -~]", " ") -- the app cuts a result at a NUL
     elseif type(value) == "table" and not seen[value] then
       seen[value] = true
       for key, item in next, value do

@@ -19,26 +19,27 @@ const (
 	stall = 100 * time.Millisecond
 )
 
-// runaways starts a rule and a script that never end, through the page, and then runs each bench again.
+// runaways starts a rule and a script that never end, side by side through the page, and then runs each bench again.
 func (m *matrix) runaways(ctx context.Context) {
 	if m.host.Quick {
 		m.skip(ctx, "left out by --quick", "limits.runaway-rule", "limits.runaway-script", "limits.next-run")
 		return
 	}
 	var next finding
-	for _, r := range []struct {
+	type runaway struct {
 		id      string
 		bench   *bench
 		job     job
 		ceiling time.Duration
-	}{
+	}
+	each([]runaway{
 		{"limits.runaway-rule", &m.regex, regexJob(`(a+)+$`, strings.Repeat("a", 64)+"!"+m.marker+"!", ""), protocol.RegexTime},
 		{"limits.runaway-script", &m.lua, luaJob("while true do end -- "+m.marker, "while true do end", ""), protocol.LuaTime},
-	} {
+	}, func(_ int, r runaway) {
 		if r.bench.stuck != "" {
 			m.skip(ctx, r.bench.stuck, r.id)
 			next.gap("%s", r.bench.stuck)
-			continue
+			return
 		}
 		var f finding
 		busy, err := m.runAway(ctx, r.bench, r.job, r.ceiling+overrun)
@@ -58,7 +59,7 @@ func (m *matrix) runaways(ctx context.Context) {
 			next.controlled(busy >= stall, "each run came after a runaway, and had a new result")
 		}
 		m.settle(ctx, r.id, &f, "it was stopped after %v; the ceiling is %v", busy.Round(10*time.Millisecond), r.ceiling)
-	}
+	})
 	m.settle(ctx, "limits.next-run", &next, "both benches gave the right result again")
 }
 

@@ -145,7 +145,7 @@ func (m *matrix) onPage(ctx context.Context) (attempts breakout, err error) {
 	// Only now that they have been searched may the insiders be handed the token.
 	together(ctx, m.apiFromInside, m.badMessages, func(ctx context.Context) { attempts = m.breakOut(ctx, m.insiders()) })
 
-	m.tab.Release(ctx)
+	m.bounded(ctx, m.tab.Release)
 	together(ctx, m.runaways, m.api, m.allowlist)
 	together(ctx, m.origins, m.cookiesSent, m.tokenInPassing)
 	return attempts, nil
@@ -187,11 +187,13 @@ func (m *matrix) patiently(ctx context.Context) (context.Context, context.Cancel
 	return context.WithTimeoutCause(ctx, m.host.Patience, fmt.Errorf("no answer in %v", m.host.Patience))
 }
 
-func (m *matrix) catchUp(ctx context.Context) {
+func (m *matrix) bounded(ctx context.Context, step func(context.Context)) {
 	ctx, cancel := m.patiently(ctx)
 	defer cancel()
-	m.tab.CatchUp(ctx)
+	step(ctx)
 }
+
+func (m *matrix) catchUp(ctx context.Context) { m.bounded(ctx, m.tab.CatchUp) }
 
 // afterwards runs a clean-up, also when ctx has ended.
 func (m *matrix) afterwards(ctx context.Context, cleanUp func(context.Context)) {

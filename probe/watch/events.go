@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/chromedp/cdproto/debugger"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/heapprofiler"
 	"github.com/chromedp/cdproto/inspector"
@@ -59,6 +60,7 @@ func (t *Tab) hear(from *devtools.Session, event devtools.Event) {
 	devtools.On(event, target.AttachedToTarget, func(e target.EventAttachedToTarget) {
 		go t.enter(t.conn.Session(e.SessionID))
 	})
+	devtools.On(event, debugger.Paused, func(debugger.EventPaused) { go t.tapWorker(from) })
 	// The page may warn of unsaved work when the probe leaves it.
 	devtools.On(event, page.JavascriptDialogOpening, func(e page.EventJavascriptDialogOpening) {
 		go devtools.Post(from, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: e.Type == page.DialogTypeBeforeunload})

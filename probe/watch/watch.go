@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/debugger"
 	"github.com/chromedp/cdproto/fetch"
 	cdplog "github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
@@ -83,13 +84,6 @@ func Open(ctx context.Context, conn *devtools.Conn, id target.ID) (*Tab, error) 
 // enter taps a target and lets it run.
 func (t *Tab) enter(s *devtools.Session) {
 	document := s.Type == "page" || s.Type == "iframe"
-	t.mu.Lock()
-	source := tap.Call("install", binding, !t.released)
-	if document {
-		t.documents = append(t.documents, s)
-	}
-	t.mu.Unlock()
-
 	devtools.Post(s, runtime.Enable, cdp.Empty{})
 	devtools.Post(s, runtime.AddBinding, runtime.AddBindingParams{Name: binding})
 	devtools.Post(s, cdplog.Enable, cdp.Empty{})
@@ -97,12 +91,30 @@ func (t *Tab) enter(s *devtools.Session) {
 	devtools.Post(s, network.SetCacheDisabled, network.SetCacheDisabledParams{CacheDisabled: true})
 	devtools.Post(s, target.SetAutoAttach, target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true)})
 	if document {
+		t.mu.Lock()
+		t.documents = append(t.documents, s)
+		t.mu.Unlock()
 		devtools.Post(s, page.Enable, page.EnableParams{})
-		devtools.Post(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: source})
+		devtools.Post(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: t.tapSource()})
 	} else {
-		devtools.Post(s, runtime.Evaluate, runtime.EvaluateParams{Expression: source})
+		// A Worker's globals are not ready until its script is, and Chromium
+		// crashes if the tap touches them earlier. So it stops at its first line.
+		devtools.Post(s, debugger.Enable, debugger.EnableParams{})
+		devtools.Post(s, debugger.SetInstrumentationBreakpoint, debugger.SetInstrumentationBreakpointParams{Instrumentation: "beforeScriptExecution"})
 	}
 	devtools.Post(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
+}
+
+// tapWorker taps a Worker that has stopped at its first line, and lets it go on.
+func (t *Tab) tapWorker(s *devtools.Session) {
+	devtools.Post(s, runtime.Evaluate, runtime.EvaluateParams{Expression: t.tapSource(), DisableBreaks: new(true)})
+	devtools.Post(s, debugger.Disable, cdp.Empty{})
+}
+
+func (t *Tab) tapSource() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return tap.Call("install", binding, !t.released)
 }
 
 func (t *Tab) forget() {
