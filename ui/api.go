@@ -26,6 +26,7 @@ func (s *Server) routes() *http.ServeMux {
 	mux.Handle("POST /api/run/regex", run(s, s.studio.runRegex))
 	mux.Handle("POST /api/run/world", run(s, s.studio.runWorld))
 	mux.Handle("POST /api/run/scene", run(s, s.studio.runScene))
+	mux.Handle("POST /api/run/test", run(s, s.studio.saveTest))
 	mux.Handle("POST /api/relay/{line}", s.onLine((*line).deliver))
 	mux.Handle("POST /api/relay/{line}/end", s.onLine((*line).bury))
 	return mux

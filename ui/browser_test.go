@@ -19,7 +19,7 @@ import (
 )
 
 // patience is how long a test waits for the page, on a machine that may be busy.
-const patience = 90 * time.Second
+const patience = 60 * time.Second
 
 var stopBrowser = func() {}
 

@@ -5,6 +5,7 @@ import (
 	"io"
 	"io/fs"
 	"net/http"
+	"path"
 	"reflect"
 	"slices"
 	"strings"
@@ -14,6 +15,8 @@ import (
 
 	"github.com/vaude-bench/vaude/bench/card"
 	"github.com/vaude-bench/vaude/bench/document"
+	"github.com/vaude-bench/vaude/bench/scene"
+	"github.com/vaude-bench/vaude/bench/suite"
 	"github.com/vaude-bench/vaude/fixtures/examples"
 	"github.com/vaude-bench/vaude/sandbox/protocol"
 )
@@ -51,6 +54,14 @@ type opened struct {
 	Pieces   []piece            `json:"pieces"`
 	Warnings []protocol.Warning `json:"warnings"`
 	Version  string             `json:"version"`
+	Scene    *openedScene       `json:"scene,omitzero"`
+}
+
+// openedScene is a scene, or a suite's first test. Its one piece is its state.
+type openedScene struct {
+	// Use has paths in the studio.
+	Use   []string     `json:"use"`
+	Steps []scene.Step `json:"steps"`
 }
 
 // open answers a form that has a file, the path of one in the studio or an
@@ -87,6 +98,8 @@ func (s *studio) describe(from source, openState string) (opened, error) {
 	// What no app wrote is an error if it is JSON, and passes for a script if it is YAML.
 	if err != nil || file.Kind == card.KindScript || file.Kind == card.KindState {
 		switch {
+		case suite.IsFile(root):
+			return s.describeScene(from.name, root, openState)
 		case isWorld(root):
 			return opened{Pieces: []piece{wholePiece(kindWorld, from.name, text)}}, nil
 		case slices.ContainsFunc(keysOf[protocol.State](), func(key string) bool { return root.Find(key) != nil }):
@@ -100,6 +113,31 @@ func (s *studio) describe(from source, openState string) (opened, error) {
 	}
 	pieces, err := s.piecesOf(file, text, openState)
 	return opened{Pieces: pieces, Warnings: file.Warnings}, err
+}
+
+func (s *studio) describeScene(name string, root *document.Node, openState string) (opened, error) {
+	file, err := suite.Decode(root)
+	if err != nil {
+		return opened{}, err
+	}
+	test := append(file.Tests, suite.Test{})[0]
+	out, use := opened{Scene: &openedScene{Steps: test.Actions()}}, file.Use
+	var states []*card.File
+	for _, state := range []suite.State{file.State, test.State} {
+		if state.Path != "" {
+			use = append(use, state.Path)
+		}
+		states = append(states, state.File(name))
+	}
+	for _, used := range use {
+		out.Scene.Use = append(out.Scene.Use, path.Join(path.Dir(name), strings.ReplaceAll(used, `\`, "/")))
+	}
+	if len(file.Tests) > 1 {
+		out.Warnings = []protocol.Warning{{ID: "first-test-only", Message: name + ": this is the first of its tests; vaude test runs them all"}}
+	}
+	text, err := s.stateWith(openState, states...)
+	out.Pieces = []piece{{Kind: kindState, Name: stem(name) + "-state.json", Text: text}}
+	return out, err
 }
 
 // typedText returns a file's text without its byte order mark, or "" if the

@@ -65,7 +65,7 @@ func (s *studio) piecesOf(file *card.File, text, openState string) ([]piece, err
 	if file.Kind == card.KindPreset {
 		return pieces, file.NeedRules()
 	}
-	state, err := s.stateWith(file, openState)
+	state, err := s.stateWith(openState, file)
 	return append(pieces, piece{Kind: kindState, Name: stem(file.Name) + "-state.json", Text: state}), err
 }
 

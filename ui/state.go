@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"reflect"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -27,8 +28,15 @@ func (s *studio) state(p piece, under ...*card.File) (*protocol.State, []protoco
 
 // stateWith returns the text of the state that a file supplies. A card starts
 // afresh, and a module, lorebook or chat adds to the state that is open.
-func (s *studio) stateWith(file *card.File, openState string) (string, error) {
-	state, err := card.State(file)
+func (s *studio) stateWith(openState string, files ...*card.File) (string, error) {
+	if open, err := s.reader.ParseState("state", openState); err == nil && (len(files) == 0 || files[0].Kind != card.KindCard) {
+		files = slices.Insert(files, 0, open)
+	}
+	state := protocol.NewState()
+	for _, file := range files {
+		file.Apply(state)
+	}
+	err := state.Validate()
 	if err != nil {
 		return "", err
 	}

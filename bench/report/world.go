@@ -12,13 +12,11 @@ const shownEntries = 50
 
 // World writes what a script did in the object sandbox.
 func World(p *Printer, script *protocol.Script, result *bench.WorldResult) {
-	for _, line := range result.Log {
-		p.Printf("%s", line)
-	}
+	p.Log(result.Log)
 	if result.Error != nil {
-		p.Printf("%s %s:%d: %s", Red.Of("error:"), script.Name, result.Error.Line, result.Error.Message)
-	} else if len(result.Value) > 0 {
-		p.Printf("%s %s", Bold.Of("value:"), string(result.Value))
+		p.Fault(bench.FaultIn(script, result.Error))
+	} else {
+		p.Value(result.Value)
 	}
 	p.Warnings(result.Warnings)
 	if result.Clock > 0 {

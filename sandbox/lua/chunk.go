@@ -18,6 +18,8 @@ type Source struct {
 	Name    string
 	Text    string
 	Dialect Dialect
+	// Library keeps its lines out of a failure's line and stack, which are the author's.
+	Library bool
 	// Cover adds the counters that [Chunk.TakeCoverage] reads.
 	Cover bool
 }
@@ -27,6 +29,7 @@ type Chunk struct {
 	internal
 	name      string
 	loaded    bool // it came from load
+	library bool
 	proto     *glua.FunctionProto
 	envInCell bool
 	sites     []*site
@@ -69,7 +72,7 @@ func compile(m *meter.Meter, source Source, parse parser) (chunk *Chunk, err *sy
 		}
 	}()
 	c := &compiler{meter: m, dialect: source.Dialect, plan: newPlan(file), main: file.Main, strings: map[string]Value{}}
-	c.chunk = &Chunk{name: source.Name, envInCell: inCell(file.Env), globals: map[string]int{}, assigned: c.plan.assigned}
+	c.chunk = &Chunk{name: source.Name, library: source.Library, envInCell: inCell(file.Env), globals: map[string]int{}, assigned: c.plan.assigned}
 	for _, use := range slices.Backward(file.Env.Uses) {
 		c.chunk.globals[use.Name] = use.Line()
 	}

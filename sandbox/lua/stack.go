@@ -143,7 +143,7 @@ func (t *Thread) Stack() []protocol.Frame {
 
 func (t *Thread) trace() (stack []protocol.Frame, script string) {
 	for s := range t.sites() {
-		if chunk := s.function.chunk; !chunk.loaded {
+		if chunk := s.function.chunk; !chunk.loaded && !chunk.library {
 			script = cmp.Or(script, chunk.name)
 			if stack = append(stack, protocol.Frame{Function: s.function.name, Line: s.line}); len(stack) == maxFrames {
 				break

@@ -29,7 +29,7 @@ func (w *World) require(t *lua.Thread, asker *Instance) lua.Value {
 func (w *World) load(t *lua.Thread, module *Instance) {
 	put(&w.modules, module, nil)
 	name := module.FullName()
-	chunk, failure := lua.Compile(t.Meter(), lua.Source{Name: name, Text: module.source, Dialect: lua.Luau})
+	chunk, failure := lua.Compile(t.Meter(), lua.Source{Name: name, Text: module.source, Dialect: lua.Luau, Library: true})
 	if t.Meter().Poll(); failure != nil {
 		t.Errorf("%s:%d: %s", name, failure.Line, failure.Message)
 	}

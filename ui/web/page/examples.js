@@ -31,6 +31,7 @@ const examples = [
     prepare: () => setValue("regex-text", reply),
   },
   { bench: "scene", title: "A short game", about: "Play whole turns, with buttons that work.", files: ["delve/delve.json"] },
+  { bench: "world", title: "A stranger's script", about: "See what a Luau script touches, and what it is refused.", files: ["door/world.yaml", "door/door.luau"] },
 ];
 
 /** @param {typeof examples[number]} example */

@@ -27,8 +27,10 @@ export async function read(source) {
 /**
  * Opens a file's documents, and returns them.
  * @param {Source} source
+ * @param {boolean} nested whether a scene names the file
+ * @returns {Promise<import("./docs.js").Doc[]>}
  */
-export async function open(source) {
+export async function open(source, nested = false) {
   const path = "path" in source ? source.path : undefined;
   const example = "example" in source ? source.example : undefined;
   const already = openDocs().filter((doc) => (path && doc.path === path) || (example && doc.example === example));
@@ -37,13 +39,20 @@ export async function open(source) {
     showBenchFor(already[0].kind);
     return already;
   }
-  const { pieces, warnings, version, scene } = await read(source);
+  let opened = await read(source);
+  const used = [];
+  if (opened.scene && !nested) {
+    for (const file of opened.scene.use) used.push(...((await open({ path: file }, true).catch(notifyError)) ?? []));
+    // The scene's own state goes over that of its files.
+    opened = await read(source);
+  }
+  const { pieces, warnings, version, scene } = opened;
   const group = crypto.randomUUID();
-  const docs = pieces.map((piece) => ({ ...piece, saved: piece.text, group, path, example, version }));
+  const docs = pieces.map((piece) => ({ ...piece, saved: piece.text, group, path: scene ? undefined : path, example, version }));
   add(docs);
   if (docs.length > 0) showBenchFor(docs[0].kind);
   if (warnings.length > 0) notify(warnings.map(({ message }) => message).join("\n"), "warning");
-  if (scene) openings.dispatchEvent(new CustomEvent("scene", { detail: scene }));
+  if (scene) openings.dispatchEvent(new CustomEvent("scene", { detail: { steps: scene.steps, used } }));
   return docs;
 }
 

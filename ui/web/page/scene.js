@@ -5,12 +5,13 @@ import { current, inputOf, unsaved, update, watch } from "./docs.js";
 import { byId, setValue, valueOf } from "./dom.js";
 import { keep, keepSoon } from "./keep.js";
 import { notify, notifyError } from "./notice.js";
+import { openings } from "./opening.js";
 import { run } from "./relay.js";
 import { Runner } from "./runner.js";
 import { saveTo } from "./saving.js";
 import { onCardButton, showProblem, showScene, showWaiting } from "./sceneview.js";
 import { refreshStudio } from "./studio.js";
-import { onSwitch, switchedOn } from "./switches.js";
+import { onSwitch, switchOnOnly, switchedOn } from "./switches.js";
 import { benches } from "./tabs.js";
 
 /** @type {SceneStep[]} */
@@ -38,7 +39,7 @@ const runner = new Runner("scene", { input, show: showScene, fail: showProblem }
  * Replaces the conversation, and runs nothing.
  * @param {SceneStep[]} next
  */
-export function loadSteps(next) {
+function loadSteps(next) {
   runner.cancel();
   played = [];
   setSteps(next);
@@ -110,6 +111,12 @@ byId("scene-composer", HTMLElement).onkeydown = (event) => {
   event.preventDefault();
   send();
 };
+openings.addEventListener("scene", (event) => {
+  const { detail } = /** @type {CustomEvent} */ (event);
+  if (detail.used.length > 0) switchOnOnly(detail.used);
+  loadSteps(detail.steps);
+  benches.show("scene");
+});
 onCardButton((step) => play([...steps, step]));
 onSwitch(() => {
   if (played.length > 0) played = inUse();
