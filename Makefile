@@ -5,7 +5,7 @@ GORELEASER ?= $(or $(shell command -v goreleaser),go run github.com/goreleaser/g
 
 export CGO_ENABLED = 0
 
-.PHONY: build glue browser test race lint speed desktop dist wine test-windows clean
+.PHONY: build glue browser test race fuzz stress lua54-long lua54-record lint speed desktop dist wine test-windows clean
 
 # Go's own cache decides what is stale.
 build: glue
@@ -23,6 +23,19 @@ test: browser
 
 race: browser
 	CGO_ENABLED=1 go test -race -timeout 60m ./...
+
+fuzz:
+	sh fixtures/stress/fuzz.sh $(or $(TIME),5m)
+
+stress:
+	go test -timeout 60m -v ./fixtures/stress -runs 10000
+
+# These two need Debian's lua5.4.
+lua54-long:
+	go test -timeout 60m ./fixtures/lua54 -run Generated -programs 100000
+
+lua54-record:
+	go test ./fixtures/lua54 -record
 
 # Some code builds for only one target, so each target gets a pass.
 lint: glue ui/node_modules

@@ -29,7 +29,7 @@ type Chunk struct {
 	internal
 	name      string
 	loaded    bool // it came from load
-	library bool
+	library   bool
 	proto     *glua.FunctionProto
 	envInCell bool
 	sites     []*site

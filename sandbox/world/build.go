@@ -30,6 +30,8 @@ type builder struct {
 	*World
 	t    *lua.Thread
 	item int // the Instance that is being read, as in a mistake
+	// properties has, for each type, the member that all properties of a file's own share.
+	properties map[string]*member
 }
 
 // New builds a world, with the default services and policy beneath what the file says.
@@ -148,11 +150,16 @@ func (b *builder) setProperty(at jsontext.Pointer, i *Instance, name string, wri
 	case name == "Parent" || name == "ClassName":
 		b.refuse(at, "%s comes from the tree, and cannot be set here", name)
 	case m == nil || m.kind != propertyMember:
-		m = &member{initial: b.value(at, written)}
-		if !lua.IsNil(m.initial) {
-			m.typeName = rawTypeOf(m.initial)
+		v := b.value(at, written)
+		typeName := ""
+		if !lua.IsNil(v) {
+			typeName = rawTypeOf(v)
 		}
-		put(&i.own, name, m)
+		if b.properties[typeName] == nil {
+			put(&b.properties, typeName, &member{typeName: typeName, initial: lua.Nil})
+		}
+		put(&i.own, name, b.properties[typeName])
+		put(&i.values, name, v)
 	default:
 		v, ok := m.accept(b.t, b.valueOfType(at, m.typeName, written))
 		if !ok {

@@ -8,7 +8,7 @@ import { keep, keepSoon } from "./keep.js";
 /** @type {Map<string, string>} */
 const handled = new Map([["onInput", "input"], ["onStart", "start"], ["onOutput", "output"], ["onButtonClick", "button"]]);
 const withData = ["button", "editInput", "editOutput", "editDisplay", "editRequest"];
-const definitions = /^(?:function[ \t]+(\w+)\s*\(|(\w+)[ \t]*=\s*(?:async|function)\b)|\blistenEdit\s*\(\s*["'](\w+)/gm;
+const definitions = /(?:^function[ \t]+|\bfunction[ \t]+(?=on[A-Z]))(\w+)\s*\(|^(\w+)[ \t]*=\s*(?:async|function)\b|\blistenEdit\s*\(\s*["'](\w+)/gm;
 
 const picker = byId("lua-event", HTMLSelectElement);
 

@@ -1,0 +1,104 @@
+package lua_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/vaude-bench/vaude/fixtures/metered"
+	"github.com/vaude-bench/vaude/sandbox/lua"
+	"github.com/vaude-bench/vaude/sandbox/lua/stdlib"
+	"github.com/vaude-bench/vaude/sandbox/protocol"
+)
+
+// run returns a script's first result as text, or its failure.
+func run(t testing.TB, source lua.Source, timeout time.Duration) (result string, chunk *lua.Chunk, failure *protocol.Failure) {
+	m, _ := metered.Start(t, timeout)
+	if chunk, failure = lua.Compile(m, source); failure != nil {
+		return "", nil, failure
+	}
+	vm := lua.New(source.Dialect)
+	defer vm.Close()
+	stdlib.Open(vm, stdlib.Options{Now: time.Now})
+	failure = vm.Run(m, func(t *lua.Thread) { result = t.ToString(t.Call1(chunk.Function(vm.Globals))) })
+	return result, chunk, failure
+}
+
+// lines repeats a format for each number from 1 to n.
+func lines(n int, format string) string {
+	var text strings.Builder
+	for i := range n {
+		text.WriteString(strings.ReplaceAll(format, "#", fmt.Sprint(i+1)) + "\n")
+	}
+	return text.String()
+}
+
+// These press on the limits of gopher-lua, which the lowering has to stay within.
+// "id" is a function that the plan cannot see through, so gopher-lua calls it.
+func TestLargeAndDeepScripts(t *testing.T) {
+	const prelude = "local id = select(1, function(...) return ... end)\n"
+	for name, c := range map[string]struct{ source, want string }{
+		"190 locals":                 {lines(190, "local v# = id(#)") + "return 0" + lines(190, "+ v#"), "18145"},
+		"190 upvalues":               {lines(190, "local v# = # id()") + "local function f() " + lines(190, "v# = id(v# + 1)") + " end f() return v1 + v190", "193"},
+		"200 arguments":              {"return select('#', " + lines(200, "id(#),") + "id(1, 2))", "202"},
+		"a long sum":                 {"return 0" + lines(500, "+ id(#)"), "125250"},
+		"20,000 calls":               {"n = 0\n" + lines(20_000, "n = id(n + #)") + "return n", "200010000"},
+		"a large table":              {"local t = {" + lines(60_000, "id(#),") + "} return #t", "60000"},
+		"nested loops":               {"local n = 0\n" + lines(30, "for i# = 1, 1 do") + "n = id(i1 + i30)\n" + lines(30, "end") + "return n", "2"},
+		"deep recursion":             {"local function f(n) if n == 0 then return 0 end return 1 + f(n - 1) end return f(150000)", "150000"},
+		"tail calls":                 {"local function f(n) if n == 0 then return 'done' end return f(n - 1) end return f(1000000)", "done"},
+		"overflow":                   {"local function f() return {f()} end return select(2, pcall(f))", "script:2: stack overflow"},
+		"a loop that leaves at once": {"for i = 1, 3 do if id(false) then end break end for _ in id(pairs{1}) do break end return 'out'", "out"},
+		"closures after an error":    {"local get pcall(function() local x = id(5) get = function() return x end error() end) return get()", "5"},
+		"a metamethod sees a local":  {"local n = 0 local t = setmetatable({}, {__index = function() return n end}) n = n + 1 return t.x", "1"},
+	} {
+		if got, _, failure := run(t, lua.Source{Name: "script", Text: prelude + c.source}, metered.Patient); got != c.want {
+			t.Errorf("%s: got %q and %v, want %q", name, got, failure, c.want)
+		}
+	}
+}
+
+func TestEachKindOfCycleStopsOnItsLine(t *testing.T) {
+	for _, cycle := range []string{
+		"while true do end", "repeat until false", "for _ = 1, math.huge do end", "::again:: goto again",
+		"local function f(g) return g(g) end f(f)", "for _ in function() return 1 end do end",
+		"while true do pcall(function() while true do end end) end",
+		"coroutine.wrap(function() while true do end end)()", "string.find(('a'):rep(99), ('a*'):rep(99) .. 'b')",
+	} {
+		_, _, failure := run(t, lua.Source{Text: "\n" + cycle}, 100*time.Millisecond)
+		if failure == nil || failure.Kind != protocol.KindTimeout || failure.Line != 2 {
+			t.Errorf("%s: got %+v, want a timeout on line 2", cycle, failure)
+		}
+	}
+}
+
+func TestCoverageCountsLines(t *testing.T) {
+	_, chunk, _ := run(t, lua.Source{Cover: true, Text: "for i = 1, 3 do\n  if i > 5 then\n    print(i)\n  end\nend\nreturn 1"}, metered.Patient)
+	if got := fmt.Sprint(chunk.TakeCoverage()); got != "[{1 1} {2 3} {3 0} {6 1}]" {
+		t.Errorf("got %s", got)
+	}
+}
+
+// FuzzRun wants any source to end in a result or a failure, in either dialect.
+func FuzzRun(f *testing.F) {
+	for _, seed := range []string{
+		"local a, b <close> = 1 for i = 1, 3 do if i == 2 then goto c end a = a .. i ::c:: end return a",
+		"local function f(g, ...) for k, v in g(...) do repeat local x = g(k) if x then break end until x end return g(g(1) + 1, ...) end return pcall(f, pairs, {1})",
+		"type T = {x: number} local t: T = {x = 1} for k, v in t do t[k] += if v then 1 else 2 continue end return `{t.x}`",
+		"local o = setmetatable({}, {__call = print}) function o:m(n) return n > 0 and self:m(n - 1) end o.a, o[1] = o:m(2) return ('%5s'):format(#o)",
+		"return ('a,b'):gsub('(%w)%f[,]', string.upper), string.unpack('<i2z', string.pack('<i2z', 1, 'a')), coroutine.wrap(load'return ...')(1)",
+	} {
+		f.Add(seed, false)
+		f.Add(seed, true)
+	}
+	f.Fuzz(func(t *testing.T, text string, luau bool) {
+		source := lua.Source{Text: text}
+		if luau {
+			source.Dialect = lua.Luau
+		}
+		if _, _, failure := run(t, source, 20*time.Millisecond); failure != nil && strings.Contains(failure.Message, "too many registers") && len(text) < 300 {
+			t.Errorf("a short script did not fit: %v", failure)
+		}
+	})
+}

@@ -1,0 +1,92 @@
+package ecma
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/vaude-bench/vaude/fixtures/metered"
+	"github.com/vaude-bench/vaude/sandbox/meter"
+	"github.com/vaude-bench/vaude/sandbox/protocol"
+)
+
+// spans lists where a pattern matches. With everywhere set, the finder skips no position.
+func spans(m *meter.Meter, re *Regexp, subject string, everywhere bool) (all [][2]int) {
+	text := NewText(m)
+	text.Set(subject)
+	if re.finder = nil; everywhere {
+		re.finder = finderOf([]opening{anyOpening()})
+	}
+	for s := re.Scan(text, 0); s.Next(); {
+		start, end := s.Span(0)
+		all = append(all, [2]int{start, end})
+	}
+	return all
+}
+
+func compare(t *testing.T, timeout time.Duration, source, flags, subject string) {
+	m, _ := metered.Start(t, timeout)
+	defer m.Close()
+	m.Catch(func() {
+		if re, err := Compile(m, source, flags); err == nil {
+			if got, want := fmt.Sprint(spans(m, re, subject, false)), fmt.Sprint(spans(m, re, subject, true)); got != want {
+				t.Errorf("/%s/%s on %q: got %s, want %s", source, flags, subject, got, want)
+			}
+		}
+	})
+}
+
+func TestTheFinderSkipsNoMatch(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	draw := func(most int, from ...string) (text string) {
+		for range random.IntN(most) + 1 {
+			text += from[random.IntN(len(from))]
+		}
+		return text
+	}
+	var pattern func(depth int) string
+	pattern = func(depth int) (text string) {
+		for range random.IntN(4) + 1 {
+			atom := draw(1, "a", "b", "가", "😀", " ", ".", `\w`, `\s`, `\b`, "^", "$", "[^a]", `\1`)
+			if depth > 0 && random.IntN(4) == 0 {
+				atom = draw(1, "(", "(?:", "(?=", "(?!", "(?<=", "(?<!") + pattern(depth-1) + draw(1, "", "|"+pattern(depth-1)) + ")"
+			}
+			text += atom + draw(1, "", "", "", "*", "+", "?", "*?", "{2}")
+		}
+		return text
+	}
+	for range 5000 {
+		compare(t, metered.Patient, pattern(2), draw(1, "g", "gu", "gi", "gm", "gs"), draw(12, "a", "b", "A", "가", "😀", " ", "\n"))
+	}
+}
+
+func TestStallsShowAndLongTextsDoNot(t *testing.T) {
+	for _, c := range []struct {
+		source, subject string
+		stalls          bool
+	}{
+		{`<a>(.|\s)*?</a>`, "<a>" + strings.Repeat("word ", 50), true},
+		{`^(?:a+)+$`, strings.Repeat("a", 60) + "!", true},
+		{`(?:\w*)*x`, strings.Repeat("a", 60) + "!", true},
+		{`<a>(.|\n)*?</a>`, "<a>" + strings.Repeat("x", protocol.MaxText-7) + "</a>", false},
+		{`<a>(?:(?!</a>).)*</a>`, "<a>" + strings.Repeat("x", protocol.MaxText-7) + "</a>", false},
+	} {
+		m, _ := metered.Start(t, map[bool]time.Duration{true: 200 * time.Millisecond, false: metered.Patient}[c.stalls])
+		re, _ := Compile(m, c.source, "g")
+		var found [][2]int
+		if stopped := m.Catch(func() { found = spans(m, re, c.subject, false) }); c.stalls != (stopped != nil) || !c.stalls && len(found) != 1 {
+			t.Errorf("/%s/: stopped by %v, with %d matches", c.source, stopped, len(found))
+		}
+	}
+}
+
+// FuzzTranslation wants regexp2 to take each pattern that JavaScript does, and the finder to skip no match.
+func FuzzTranslation(f *testing.F) {
+	f.Add(`(?<n>a|[^\d-x]{2,})\k<n>(?<!\u{1F600})\b$`, "giu", "aa 😀")
+	f.Add(`[\p{L}--[a-c\q{ab}]]+?(?i:x)\1\8\c`, "v", "dx")
+	f.Fuzz(func(t *testing.T, source, flags, subject string) {
+		compare(t, 50*time.Millisecond, strings.ToValidUTF8(source, ""), flags, strings.ToValidUTF8(subject, ""))
+	})
+}
