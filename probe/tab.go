@@ -79,7 +79,7 @@ func (p *probe) attach(ctx context.Context) (*watch.Tab, error) {
 		return nil, err
 	}
 	p.onLeaving(func(ctx context.Context) error {
-		_, err := devtools.Call(ctx, conn.Browser, target.CloseTarget, target.CloseTargetParams{TargetID: own.TargetID})
+		_, err := devtools.Call(ctx, conn.Browser, target.CloseTarget, target.CloseTargetParams(own))
 		return err
 	})
 	return watch.Open(ctx, conn, own.TargetID)

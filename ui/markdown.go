@@ -29,7 +29,7 @@ func renderMarkdown(message string) string {
 	styles, rest := splitStyles(message)
 	source := []byte(rest)
 	renderer := markup.New(markup.WithUnsafe(), markup.WithHardWraps(),
-		markup.WithExtensions(extension.TableHTMLRenderer, extension.StrikethroughHTMLRenderer))
+		markup.WithExtensions(extension.NewTableHTMLRenderer(), extension.NewStrikethroughHTMLRenderer()))
 	var out strings.Builder
 	if err := renderer.Render(&out, source, chatParser().Parse(source)); err != nil {
 		return html.EscapeString(err.Error())
@@ -57,7 +57,7 @@ func chatParser() parser.Parser {
 		parser.WithInlineParsers(inOrder(
 			parser.NewCodeSpanParser(), parser.NewLinkParser(), parser.NewAutoLinkParser(), parser.NewRawHTMLParser(),
 			parser.NewEmphasisParser())...),
-		parser.WithExtensions(extension.TableParser, extension.StrikethroughParser))
+		parser.WithExtensions(extension.NewTableParser(), extension.NewStrikethroughParser()))
 }
 
 func inOrder[T any](parsers ...T) (list []util.PrioritizedValue[T]) {

@@ -21,7 +21,7 @@ func (s *studio) state(p piece, under ...*card.File) (*protocol.State, []protoco
 	if err != nil {
 		return nil, nil, err
 	}
-	files := append(under[:len(under):len(under)], file)
+	files := append(slices.Clip(under), file)
 	state, err := card.State(files...)
 	return state, card.Warnings(files...), err
 }

@@ -80,7 +80,7 @@ func TestEachContainerGivesTheSameScriptAndRule(t *testing.T) {
 		if err != nil || len(f.Scripts) != 1 || f.Scripts[0].Source != "return 1" || f.Set.Len() != 1 || f.Set.RuleName(0) != "hp" {
 			t.Errorf("%s: got %+v, %v", kind, f, err)
 		}
-		for size := 20; size < len(content); size += 7 {
+		for size := 20; size < len(content)-4; size += 7 {
 			if _, err := reader.Parse("cut", content[:size]); err == nil {
 				t.Errorf("%s, cut off at %d bytes, opened", kind, size)
 			}

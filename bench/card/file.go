@@ -206,7 +206,7 @@ func State(files ...*File) (*protocol.State, error) {
 		}
 		f.Apply(state)
 		if err := state.Validate(); err != nil {
-			return nil, fmt.Errorf("%s: %s", f.Name, err.Error())
+			return nil, fmt.Errorf("%s: %w", f.Name, err)
 		}
 	}
 	return state, nil

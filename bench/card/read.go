@@ -172,7 +172,7 @@ func unreadable(name string, err error) error {
 
 func cutOff(name string) error { return fmt.Errorf("%s is cut off; save or download it again", name) }
 
-// tooLarge is not a [*protocol.Failure]: unreadable input is no test's result.
+// tooLarge refuses a file as unreadable. Only a ceiling is a [*protocol.Failure].
 func tooLarge(name string, limit int) error {
 	return errors.New(protocol.TooLarge(name, limit).Message)
 }
@@ -277,7 +277,7 @@ func (r Reader) stateText(f *File, data []byte) error {
 
 func (f *File) addScript(name, source string) error {
 	if len(source) > protocol.MaxSource {
-		return tooLarge("the script "+name, protocol.MaxSource)
+		return protocol.TooLarge("the script "+name, protocol.MaxSource)
 	}
 	f.Scripts = append(f.Scripts, &protocol.Script{Name: name, Source: source})
 	return nil

@@ -30,11 +30,12 @@ func Scene(p *Printer, result *suite.SceneResult, full bool) {
 			p.failure(failure)
 		}
 	}
-	if result.OK {
+	switch {
+	case result.OK:
 		p.Printf("%s", Green.Of("ok"))
-	} else if result.Error != nil {
+	case result.Error != nil:
 		p.Printf("%s %s", Red.Of("failed:"), result.Error.String())
-	} else {
+	default:
 		p.Printf("%s %s not met", Red.Of("failed:"), Count(len(result.Failures), "expectation"))
 	}
 }

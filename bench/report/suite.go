@@ -51,11 +51,11 @@ func (p *Printer) failures(test *suite.TestResult) {
 func (p *Printer) failure(f suite.Failure) {
 	step := Dim.Of(fmt.Sprintf("(step %d, %s)", f.Step, f.Action))
 	if f.Error != nil {
-		p.Printf("%s: the step has an error that it does not expect %s", OneLine(f.Place.String()), step)
+		p.Printf("%s: the step has an error that it does not expect %s", OneLine(f.String()), step)
 		p.Indented(2).sceneFault(f.Error)
 		return
 	}
-	p.Printf("%s: %s %s", OneLine(f.Place.String()), OneLine(f.Message), step)
+	p.Printf("%s: %s %s", OneLine(f.String()), OneLine(f.Message), step)
 	p = p.Indented(2)
 	p.part("- expected, + got", len(f.Diff), func(*Printer) { p.Diff(f.Diff) })
 	p.part("got", len(f.Got), func(p *Printer) { p.Printf("%s", f.Got) })

@@ -20,7 +20,8 @@ var versions = [][]byte{bytes.Repeat([]byte("old\n"), 1<<16), bytes.Repeat([]byt
 func TestMain(m *testing.M) {
 	if path := os.Getenv("SAVE_FOREVER"); path != "" {
 		fmt.Println("saving")
-		for i := 1; File(path, versions[i%2]) == nil; i++ {
+		for i := 1; File(path, versions[i]) == nil; {
+			i = 1 - i
 		}
 		os.Exit(1)
 	}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/vaude-bench/vaude/bench"
 	"github.com/vaude-bench/vaude/bench/card"
@@ -104,12 +105,12 @@ func (r *recorder) play(ctx context.Context, workers bench.Workers, name string,
 
 // buttons returns a step for each button on the screen.
 func buttons(result *scene.Result) []scene.Step {
-	shown := result.Screen.Background
+	shown := []string{result.Screen.Background}
 	for _, message := range result.Screen.Messages {
-		shown += message.Display
+		shown = append(shown, message.Display)
 	}
 	var steps []scene.Step
-	for _, m := range regexp.MustCompile(`risu-(btn|trigger)=(?:"([^"]+)"|'([^']+)')`).FindAllStringSubmatch(shown, 1000) {
+	for _, m := range regexp.MustCompile(`risu-(btn|trigger)=(?:"([^"]+)"|'([^']+)')`).FindAllStringSubmatch(strings.Join(shown, ""), 1000) {
 		if value := html.UnescapeString(m[2] + m[3]); m[1] == "btn" {
 			steps = append(steps, scene.Step{Button: &value})
 		} else {

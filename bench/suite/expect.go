@@ -34,7 +34,7 @@ func (e *Expectation) DecodeNode(n *document.Node) (err error) {
 
 // namesError reports whether an expectation of errors says more than what they are not.
 func namesError(n *document.Node) bool {
-	return n.Truthy() && !(len(n.Entries()) == 1 && n.Find(string(Not)) != nil)
+	return n.Truthy() && (len(n.Entries()) != 1 || n.Find(string(Not)) == nil)
 }
 
 func expectsNothing(n *document.Node) error {

@@ -64,7 +64,7 @@ func differences(n *document.Node, path, message string, want, got *document.Nod
 	}
 	failure := failureAt(n, path, message)
 	expected, came := spell(want), spell(got)
-	if visible := func(s string) bool { return s != "" && s == strings.TrimSpace(s) }; want.Is(document.String) && !(visible(expected) && visible(came)) {
+	if visible := func(s string) bool { return s != "" && s == strings.TrimSpace(s) }; want.Is(document.String) && (!visible(expected) || !visible(came)) {
 		expected, came = showEnds(expected), showEnds(came)
 	}
 	failure.Diff = diff.Text(expected, came)

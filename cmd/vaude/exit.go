@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/vaude-bench/vaude/bench/report"
+	"github.com/vaude-bench/vaude/sandbox/protocol"
 	"github.com/vaude-bench/vaude/sandbox/session"
 )
 
@@ -40,7 +41,6 @@ type unmeasured struct{ error }
 func (u unmeasured) Unwrap() error { return u.error }
 
 // execute runs a command, reports its error and returns the exit status.
-// An error with no mark is wrong usage or unreadable input.
 func execute(root *cobra.Command) int {
 	cmd, err := root.ExecuteC()
 	if err == nil {
@@ -53,12 +53,23 @@ func execute(root *cobra.Command) int {
 		return exitInterrupted
 	}
 	cmd.PrintErrln("vaude:", report.Safe(err.Error()))
-	if _, marked := errors.AsType[unmeasured](err); !marked && !errors.Is(err, session.ErrWorker) {
-		return exitUsage
-	}
-	if asJSON, _ := cmd.Flags().GetBool("json"); asJSON {
-		cause := map[string]string{"kind": "unmeasured", "message": err.Error()}
+	status, kind := classify(err)
+	if asJSON, _ := cmd.Flags().GetBool("json"); asJSON && status != exitUsage {
+		cause := protocol.Failure{Kind: kind, Message: err.Error()}
 		_ = report.JSON(cmd.OutOrStdout(), map[string]any{"ok": false, "error": cause}) // the status says it too
 	}
-	return exitUnmeasured
+	return status
+}
+
+// classify returns an error's status and its error.kind. A file that is past a
+// ceiling fails as it would in a run; any other unmarked error is wrong usage or
+// unreadable input.
+func classify(err error) (int, protocol.Kind) {
+	if _, marked := errors.AsType[unmeasured](err); marked || errors.Is(err, session.ErrWorker) {
+		return exitUnmeasured, "unmeasured"
+	}
+	if failure, ok := errors.AsType[*protocol.Failure](err); ok {
+		return exitFailed, failure.Kind
+	}
+	return exitUsage, ""
 }

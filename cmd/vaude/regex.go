@@ -121,7 +121,7 @@ func (c *regexCommand) readText(cmd *cobra.Command, paths []string) error {
 	path := c.textPath
 	switch {
 	case cmd.Flags().Changed("text"):
-		c.RegexOptions.Text = &c.text
+		c.Text = &c.text
 		return nil
 	case path != "":
 	case c.Chat || slices.Contains(paths, "-") || c.statePath == "-" || !piped(cmd):
@@ -131,7 +131,7 @@ func (c *regexCommand) readText(cmd *cobra.Command, paths []string) error {
 	}
 	text, err := c.Reader.Text(path, protocol.MaxWire)
 	if text != "" || c.textPath != "" {
-		c.RegexOptions.Text = &text
+		c.Text = &text
 	}
 	return err
 }

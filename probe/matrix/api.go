@@ -39,9 +39,9 @@ func (m *matrix) apiFromInside(ctx context.Context) {
 		}
 		return status
 	}
-	real := map[string]string{tokenHeader: m.token.value}
+	genuine := map[string]string{tokenHeader: m.token.value}
 	each(m.insiders(), func(_ int, in insider) {
-		for with, headers := range map[string]map[string]string{"no token": {}, "a guessed token": {tokenHeader: rand.Text()}, "the real token": real} {
+		for with, headers := range map[string]map[string]string{"no token": {}, "a guessed token": {tokenHeader: rand.Text()}, "the real token": genuine} {
 			for _, method := range []string{http.MethodGet, http.MethodPost} {
 				if status := call(in, method, headers); status != 0 && !refused(status) {
 					f.fault("%s got %d for a %s with %s", in.name, status, method, with)
@@ -49,7 +49,7 @@ func (m *matrix) apiFromInside(ctx context.Context) {
 			}
 		}
 	})
-	f.controlled(call(insider{"the page", m.page}, http.MethodGet, real) == http.StatusOK, "the same call from the page gets 200")
+	f.controlled(call(insider{"the page", m.page}, http.MethodGet, genuine) == http.StatusOK, "the same call from the page gets 200")
 	m.settle(ctx, "api.from-sandbox", &f, "reads and writes fail in %s, with credentials and no, a guessed or the real token", names(m.insiders()))
 }
 
@@ -91,7 +91,7 @@ func (m *matrix) routes(ctx context.Context) []request {
 
 	var routes []request
 	for _, path := range slices.Sorted(maps.Keys(methods)) {
-		all := append(methods[path], http.MethodGet, http.MethodPost)
+		all := append([]string{http.MethodGet, http.MethodPost}, methods[path]...)
 		for _, method := range slices.Compact(slices.Sorted(slices.Values(all))) {
 			if method != http.MethodOptions {
 				routes = append(routes, request{origin: m.ui, method: method, path: path})

@@ -185,7 +185,7 @@ func (m *matrix) tokenServed(ctx context.Context, answers []answer) {
 		}
 		// A refusal may quote the request, and the probe's own may hold a secret.
 		if a.succeeded() || !a.secret {
-			m.search(&served, a.whole(), "the sandbox listener's answer to "+a.request.String())
+			m.search(&served, a.whole(), "the sandbox listener's answer to "+a.String())
 		}
 	}
 	page := m.send(ctx, request{origin: m.ui, method: http.MethodGet, path: m.host.URL.RequestURI()})

@@ -1,6 +1,10 @@
 package lua
 
-import "github.com/vaude-bench/vaude/sandbox/lua/syntax"
+import (
+	"slices"
+
+	"github.com/vaude-bench/vaude/sandbox/lua/syntax"
+)
 
 // turn runs a loop's body once, and reports how the loop ends if it does.
 func (t *Thread) turn(at *site, body effect) (f flow, ends bool) {
@@ -111,9 +115,9 @@ func (it *iteration) step(t *Thread, at *site, stores []store) bool {
 	t.Push(it.state)
 	t.Push(it.control)
 	t.callDeep(2, len(stores))
-	for i := len(stores) - 1; i >= 0; i-- {
+	for _, store := range slices.Backward(stores) {
 		it.control = t.pop()
-		stores[i](t, unbox(it.control))
+		store(t, unbox(it.control))
 	}
 	return !IsNil(it.control)
 }

@@ -1,6 +1,10 @@
 package lua
 
-import "github.com/vaude-bench/vaude/sandbox/lua/syntax"
+import (
+	"slices"
+
+	"github.com/vaude-bench/vaude/sandbox/lua/syntax"
+)
 
 func (k *kernel) block(stmts []syntax.Stmt) effect {
 	var effects []effect
@@ -141,8 +145,8 @@ func (k *kernel) assign(s *syntax.Assign) effect {
 			prepare(t)
 		}
 		gather(t)
-		for i := len(stores) - 1; i >= 0; i-- {
-			stores[i](t, *t.slot(first + i))
+		for i, store := range slices.Backward(stores) {
+			store(t, *t.slot(first + i))
 		}
 		return goesOn
 	}

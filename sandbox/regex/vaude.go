@@ -188,7 +188,7 @@ func (r *vaudeRule) prepare(p *pass) *pattern {
 	}
 	flags := ""
 	if r.UseFlags {
-		letters, _ := cutTags(r.VaudeRule.Flags)
+		letters, _ := cutTags(r.Flags)
 		flags = knownFlags(letters)
 	}
 	flags, r.find = cmp.Or(flags, "g"), find

@@ -15,7 +15,8 @@ type vaudeToken struct {
 
 func readVaudeTemplate(re *pattern, text string) (tokens []vaudeToken) {
 	for text != "" {
-		token, size := vaudeToken{}, 1
+		var token vaudeToken
+		var size int
 		switch plain := strings.IndexAny(text[1:], `$\{`); {
 		case text[0] == '$':
 			token.Token, size = re.Token(text)

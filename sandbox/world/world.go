@@ -15,6 +15,7 @@ import (
 	"cmp"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/vaude-bench/vaude/sandbox/js"
@@ -118,7 +119,7 @@ func (w *World) Run(script *protocol.Script) protocol.Result {
 		failure = w.vm.Run(w.meter, func(t *lua.Thread) { w.play(t, chunk, result) })
 	}
 	result.Clock, result.Audit = w.tasks.Now, w.audit.finish()
-	failure, warnings := cmp.Or(failure, w.failure), append(w.warnings, w.vm.TakeWarnings()...)
+	failure, warnings := cmp.Or(failure, w.failure), slices.Concat(w.warnings, w.vm.TakeWarnings())
 	w.failure, w.warnings = nil, nil
 	return protocol.Result{World: result, Error: failure, Warnings: warnings}
 }

@@ -182,7 +182,8 @@ func (l *lexer) skipNumeral() {
 		exponent = 'p'
 		l.at += 2
 	}
-	for l.skipExponentMark(exponent) || l.skipIf(isHexDigit(l.peek(0)) || l.peek(0) == '.') {
+	for more := true; more; {
+		more = l.skipExponentMark(exponent) || l.skipIf(isHexDigit(l.peek(0)) || l.peek(0) == '.')
 	}
 	l.skipIf(isLetter(l.peek(0)))
 }

@@ -88,7 +88,7 @@ func (p *parser) file() (file *File, err *Error) {
 	main.Body = p.statements()
 	p.check(tokEOF)
 	p.closeFunction()
-	main.Span = Span{start, p.lastEnd}
+	main.Span = Span{start, p.tok.End}
 	return &File{Main: main, Env: env, Comments: p.comments}, nil
 }
 

@@ -75,7 +75,9 @@ func (p *parser) unionType(mayBePack bool) {
 	joins()
 	for more := true; more; more = joins() {
 		p.simpleType(mayBePack)
-		for mayBePack = false; p.accept('?'); {
+		mayBePack = false
+		for optional := true; optional; {
+			optional = p.accept('?')
 		}
 	}
 	p.leave(outerHeight)

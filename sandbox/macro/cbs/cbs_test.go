@@ -160,7 +160,7 @@ func FuzzExpand(f *testing.F) {
 		state := protocol.NewState()
 		state.Chat = []protocol.ChatMessage{{Role: "user", Data: text, Time: 5}}
 		m := start(t, protocol.Limits{TimeoutMS: 100, Memory: protocol.MaxMemory})
-		m.Catch(func() {
+		_ = m.Catch(func() { // a ceiling is a fair end
 			Check(m, text)
 			out, _ := New(m, state).subPass(text, Options{Mode: SetVars}, new(int), map[string]string{})
 			if Plain(text) && out != text && strings.ToValidUTF8(text, "") == text {

@@ -28,7 +28,7 @@ func numberMacros() table {
 		"floor":   unary(math.Floor),
 		"ceil":    unary(math.Ceil),
 		"abs":     unary(math.Abs),
-		"remaind": binary('%'),
+		"remaind": binary('%'), //nolint:misspell // the app's name for it
 		"pow":     binary('^'),
 		"min":     folding(math.Inf(1), math.Min),
 		"max":     folding(math.Inf(-1), math.Max),

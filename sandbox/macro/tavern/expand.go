@@ -77,7 +77,7 @@ func (x *expansion) runTag(t *tag, source piece) string {
 	if !faulty {
 		args := c.args
 		if last := len(args) - 1; t.closer > 0 && !t.keepSpace {
-			c.args = append(args[:last:last], dedent(args[last]))
+			c.args = append(slices.Clip(args[:last]), dedent(args[last]))
 		}
 		if t.macro.accepts == nil || t.macro.accepts(c.args) {
 			return x.escape(t.macro.run(&c))

@@ -131,7 +131,7 @@ func finish(text string) string {
 
 var regexEscaper = sync.OnceValue(func() *strings.Replacer {
 	pairs := []string{"\n", `\n`, "\r", `\r`, "\t", `\t`, "\v", `\v`, "\f", `\f`, "\x00", `\0`}
-	for _, special := range strings.Split(`.^$*+?{}[]\/|()`, "") {
+	for special := range strings.SplitSeq(`.^$*+?{}[]\/|()`, "") {
 		pairs = append(pairs, special, `\`+special)
 	}
 	return strings.NewReplacer(pairs...)

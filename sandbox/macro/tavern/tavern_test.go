@@ -147,7 +147,7 @@ func FuzzExpand(f *testing.F) {
 	f.Add(`{{{.list += {{roll::d6}}}}\{ {{//}}{{///}} {{time_UTC+2}} {{nope::{{description}}::b}}`, true)
 	f.Fuzz(func(t *testing.T, text string, escape bool) {
 		e := testEngine(t, time.Second)
-		e.meter.Catch(func() {
+		_ = e.meter.Catch(func() { // a ceiling is a fair end
 			for _, p := range Check(e.meter, text) {
 				if !strings.HasPrefix(text[p.Offset:], "{{") {
 					t.Errorf("%v does not point at a macro", p)

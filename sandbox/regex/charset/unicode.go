@@ -134,8 +134,11 @@ func (s Set) AnyCase(unicode bool) Set {
 	return New(ranges...)
 }
 
-// NameStart and NameRest are the characters, beyond ASCII, of a group's name.
-var NameStart, NameRest = once("ID_Start"), once("ID_Continue")
+// The characters, beyond ASCII, of a group's name.
+var (
+	NameStart = once("ID_Start")
+	NameRest  = once("ID_Continue")
+)
 
 func once(property string) func() Set {
 	return sync.OnceValue(func() Set { return fromBounds(lookUp(property)[0]) })

@@ -29,7 +29,7 @@ func spans(m *meter.Meter, re *Regexp, subject string, everywhere bool) (all [][
 func compare(t *testing.T, timeout time.Duration, source, flags, subject string) {
 	m, _ := metered.Start(t, timeout)
 	defer m.Close()
-	m.Catch(func() {
+	_ = m.Catch(func() { // a ceiling is a fair end
 		if re, err := Compile(m, source, flags); err == nil {
 			if got, want := fmt.Sprint(spans(m, re, subject, false)), fmt.Sprint(spans(m, re, subject, true)); got != want {
 				t.Errorf("/%s/%s on %q: got %s, want %s", source, flags, subject, got, want)

@@ -9,11 +9,11 @@ import (
 	"github.com/vaude-bench/vaude/sandbox/world/geometry"
 )
 
-// The vectors. A Vector3 is also Luau's own vector type.
-type (
-	Vector3 = geometry.Vector
-	Vector2 geometry.Vector
-)
+// Vector3 is also Luau's own vector type.
+type Vector3 = geometry.Vector
+
+// Vector2 has no Z.
+type Vector2 geometry.Vector
 
 // numbers writes components with that many significant digits.
 func numbers(digits int, components ...float32) string {
