@@ -180,18 +180,19 @@ func FaultIn(script *protocol.Script, failure *protocol.Failure) *LuaFault {
 
 // checkEvent warns of options that reached no code.
 func (r *LuaResult) checkEvent(event hostapi.Event, opts *LuaOptions) {
-	warn := func(id, format string, args ...any) {
-		r.Warnings = append(r.Warnings, protocol.Warning{ID: id, Message: fmt.Sprintf(format, args...)})
-	}
 	if opts.Data != "" && !event.Data {
-		warn("data-unused", "the data was not used: only the button and edit events pass it to a script")
+		r.Warnings = append(r.Warnings, protocol.Warning{ID: "data-unused", Message: "the data was not used: only the button and edit events pass it to a script"})
 	}
-	switch {
-	case opts.Event == "" || r.Error != nil || slices.Contains(r.Handlers, event.Name):
-	case event.IsEdit():
-		warn("no-handler", "nothing ran: the script does not call listenEdit(%q, …)", event.Name)
-	default:
-		hint := suggest.Hint(event.Handler, slices.Concat(r.Functions, r.Handlers))
-		warn("no-handler", "nothing ran: the script has no global function %s%s", event.Handler, hint)
+	if opts.Event != "" && r.Error == nil && !slices.Contains(r.Handlers, event.Name) {
+		r.Warnings = append(r.Warnings, NoHandler(event, slices.Concat(r.Functions, r.Handlers)))
 	}
+}
+
+// NoHandler is the warning for an event that no code answers. It suggests one of the names.
+func NoHandler(event hostapi.Event, names []string) protocol.Warning {
+	cause := "has no global function " + event.Handler + suggest.Hint(event.Handler, names)
+	if event.IsEdit() {
+		cause = fmt.Sprintf("does not call listenEdit(%q, …)", event.Name)
+	}
+	return protocol.Warning{ID: "no-handler", Message: "nothing ran: the script " + cause}
 }

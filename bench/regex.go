@@ -23,6 +23,8 @@ type RegexOptions struct {
 	Text *string
 	// Chat runs on each message of the state, with its own role, index and depth.
 	Chat bool
+	// Hidden lists, in order, the messages that have no depth and add to none.
+	Hidden []int
 	// Stream also runs on growing prefixes of Text.
 	Stream bool
 
@@ -150,13 +152,18 @@ func (o *RegexOptions) job() (RulesJob, error) {
 
 func (o *RegexOptions) chatTexts(chat []protocol.ChatMessage) []protocol.Text {
 	texts := make([]protocol.Text, len(chat))
-	for i, message := range chat {
+	shown := 0
+	for i, message := range slices.Backward(chat) {
 		role := protocol.RoleChar
 		if message.Role == protocol.RoleUser {
 			role = protocol.RoleUser
 		}
-		texts[i] = o.text(role, i, new(len(chat)-1-i))
+		texts[i] = o.text(role, i, nil)
 		texts[i].Stored = true
+		if _, hidden := slices.BinarySearch(o.Hidden, i); !hidden {
+			texts[i].Depth = new(shown)
+			shown++
+		}
 	}
 	return texts
 }

@@ -129,14 +129,17 @@ func (f *File) addLua(source string) error {
 func cardLore(entries *document.Node) []protocol.LoreEntry {
 	var lore []protocol.LoreEntry
 	for _, e := range entries.List() {
+		keys := strings.Join(textsOf(e.Get("keys")), ", ")
 		lore = append(lore, protocol.LoreEntry{
 			Comment:      cmp.Or(e.Get("name").String(), e.Get("comment").String()),
 			Content:      e.Get("content").String(),
-			Key:          strings.Join(textsOf(e.Get("keys")), ", "),
+			Key:          keys,
 			SecondKey:    strings.Join(textsOf(e.Get("secondary_keys")), ", "),
 			AlwaysActive: e.Get("constant").Truthy(),
 			InsertOrder:  insertOrder(e.Get("insertion_order")),
 			Selective:    e.Get("selective").Truthy(),
+			// SillyTavern sets use_regex on every entry, and marks a regex by its slashes.
+			UseRegex: e.Get("use_regex").Truthy() && strings.HasPrefix(keys, "/"),
 		})
 	}
 	return lore

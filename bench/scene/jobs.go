@@ -103,19 +103,20 @@ func (p *player) log(lines []string) *protocol.Failure {
 	return nil
 }
 
-// event runs a handler in each script, and reports whether any raised the stop flag.
-func (p *player) event(ctx context.Context, name, data string) (stopped bool, err error) {
+// event runs a handler in each script, and joins their names and stop flags.
+func (p *player) event(ctx context.Context, name, data string) (all protocol.LuaResult, err error) {
 	for _, script := range p.Scripts {
 		result, err := p.hook(ctx, script, protocol.LuaRequest{Event: name, Data: data, Index: -1})
 		switch {
 		case err != nil:
-			return false, err
+			return protocol.LuaResult{}, err
 		case result.LoadFailed: // the app shows a dialog and gives up
-			return false, errHalt
+			return protocol.LuaResult{}, errHalt
 		}
-		stopped = stopped || result.Stopped
+		all.Stopped = all.Stopped || result.Stopped
+		all.Handlers, all.Functions = append(all.Handlers, result.Handlers...), append(all.Functions, result.Functions...)
 	}
-	return stopped, nil
+	return all, nil
 }
 
 // listen passes a text through each script's listeners for an edit event.

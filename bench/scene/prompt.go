@@ -28,8 +28,8 @@ func (p *player) prompt(ctx context.Context) (prompt []protocol.PromptMessage, s
 	if err != nil {
 		return nil, false, err
 	}
-	if stopped, err = p.event(ctx, hostapi.Start, ""); stopped || err != nil {
-		return nil, stopped, err
+	if ran, err := p.event(ctx, hostapi.Start, ""); ran.Stopped || err != nil {
+		return nil, ran.Stopped, err
 	}
 	history, err := p.chatMessages(ctx, p.messages())
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vaude-bench/vaude/bench"
 	"github.com/vaude-bench/vaude/sandbox/hostapi"
 	"github.com/vaude-bench/vaude/sandbox/js"
 	"github.com/vaude-bench/vaude/sandbox/protocol"
@@ -33,7 +34,10 @@ func (p *player) press(ctx context.Context, event, data string) error {
 	if len(p.Scripts) == 0 {
 		return p.misstep("no script is switched on, so there is nothing to press")
 	}
-	_, err := p.event(ctx, event, data)
+	ran, err := p.event(ctx, event, data)
+	if e := hostapi.EventNamed(event); err == nil && !slices.Contains(ran.Handlers, e.Name) {
+		p.warn("", bench.NoHandler(e, slices.Concat(ran.Functions, ran.Handlers)))
+	}
 	return err
 }
 

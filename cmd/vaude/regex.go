@@ -94,7 +94,7 @@ func (c *regexCommand) run(cmd *cobra.Command, paths []string) error {
 		if err != nil {
 			return err
 		}
-		files = append(files, chat)
+		files, c.Hidden = append(files, chat), chat.Hidden
 	}
 	var warnings []protocol.Warning
 	if c.State, warnings, err = c.state(files...); err != nil {

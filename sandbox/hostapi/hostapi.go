@@ -132,3 +132,6 @@ func Classes() []Class {
 		}},
 	}
 }
+
+// NoAnswer is in the error of a call whose scripted answers have run out. The app has no such error.
+const NoAnswer = "has no scripted answer left"

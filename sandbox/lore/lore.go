@@ -62,6 +62,9 @@ func Active(state *protocol.State, poll func()) (active []protocol.LoreEntry, wa
 	if len(active) < all {
 		warnings = append(warnings, protocol.Warning{ID: "lore-budget", Message: "lorebook entries were left out at the app's default budget of 800 tokens, which the bench only estimates"})
 	}
+	if slices.ContainsFunc(slices.Concat(active, waiting), func(e protocol.LoreEntry) bool { return strings.HasPrefix(js.Trim(e.Content), "@@") }) {
+		warnings = append(warnings, protocol.Warning{ID: "lore-decorator", Message: "the bench does not apply a lorebook entry's @@ decorators, and leaves them in its text"})
+	}
 	slices.Reverse(active)
 	return active, warnings
 }

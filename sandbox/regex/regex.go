@@ -164,7 +164,7 @@ func (p *pass) runText(step int, message *protocol.Text, text string) protocol.T
 	p.meter.Step(step)
 	p.step, p.message, p.rule, p.thrown = step, message, nil, nil
 	if len(text) > protocol.MaxText {
-		return protocol.TextResult{Error: protocol.TextFailure()}
+		return p.stopped(protocol.TextFailure())
 	}
 	p.cbs.Reseed(message.Index)
 	p.tavern.Reseed(message.Index)

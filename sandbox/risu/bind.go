@@ -147,6 +147,10 @@ func brief(v lua.Value) string {
 	if _, ok := lua.DataOf[*bridge.Promise](v); ok {
 		return "promise"
 	}
+	switch v.(type) {
+	case *lua.Table, *lua.Function, *lua.Userdata, *lua.Coroutine:
+		return lua.TypeName(v) // an address would differ from run to run
+	}
 	return v.String()
 }
 

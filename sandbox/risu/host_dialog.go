@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/vaude-bench/vaude/sandbox/hostapi"
 	"github.com/vaude-bench/vaude/sandbox/js"
 	"github.com/vaude-bench/vaude/sandbox/protocol"
 	"github.com/vaude-bench/vaude/sandbox/risu/bridge"
@@ -75,7 +76,7 @@ func (c call) alert(kind, text string) {
 func answer[T any](c call, list *[]T, key string) T {
 	if len(*list) == 0 {
 		name := strings.TrimSuffix(c.f.Name, "Main")
-		c.meter.Stop(protocol.Failf(protocol.KindRuntime, "%s has no scripted answer left; add one to answers.%s in the state", name, key))
+		c.meter.Stop(protocol.Failf(protocol.KindRuntime, "%s %s; add one to answers.%s in the state", name, hostapi.NoAnswer, key))
 	}
 	next := (*list)[0]
 	*list = (*list)[1:]

@@ -180,6 +180,8 @@ func TestG14PassthroughsAndLibrariesAreExempt(t *testing.T) {
 	// coroutine.resume is not exempt, since it would hand raw values to a thread.
 	expect(t, w, `local f, got = Instance.new("BindableFunction") f.OnInvoke = coroutine.resume
 		f:Invoke(coroutine.create(function(x) got = x end), workspace) return got == workspace`, `true`)
+	expect(t, w, `local f, got = Instance.new("BindableFunction") f.OnInvoke = task.spawn
+		f:Invoke(coroutine.create(function(x) got = x end), workspace) return got == workspace`, `true`)
 }
 
 func TestG15EachSandboxHasItsOwnG(t *testing.T) {
