@@ -3,6 +3,7 @@
 package report
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"strings"
@@ -33,7 +34,11 @@ func Safe(text string) string {
 }
 
 func acts(r rune) bool {
-	return unicode.IsControl(r) && r != '\n' && r != '\t' || r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r)
+	if r <= unicode.MaxLatin1 {
+		return unicode.IsControl(r) && r != '\n' && r != '\t'
+	}
+	const lastBidi = '\u2069' // spares Korean and Japanese the search
+	return r <= lastBidi && unicode.Is(unicode.Bidi_Control, r)
 }
 
 // JSON writes a result as one JSON object on one line, with map keys sorted.
@@ -41,6 +46,9 @@ func JSON(w io.Writer, result any) error {
 	data, err := json.Marshal(result, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		return err
+	}
+	if bytes.ContainsFunc(data, acts) { // JSON allows some of them, and reads Safe's escapes
+		data = []byte(Safe(string(data)))
 	}
 	_, err = w.Write(append(data, '\n'))
 	return err
