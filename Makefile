@@ -5,7 +5,7 @@ GORELEASER ?= $(or $(shell command -v goreleaser),go run github.com/goreleaser/g
 
 export CGO_ENABLED = 0
 
-.PHONY: build glue browser test race fuzz stress lua54-long lua54-record lint speed desktop dist wine test-windows clean
+.PHONY: build glue browser test race fuzz stress lua54-long lua54-record lint speed scale desktop dist wine test-windows clean
 
 # Go's own cache decides what is stale.
 build: glue
@@ -48,6 +48,11 @@ lint: glue ui/node_modules
 
 speed: build fixtures/speed/peer/node_modules
 	go run ./fixtures/speed $(ARGS)
+
+# This needs GNU time.
+scale: build browser
+	go run ./fixtures/speed -scale -rounds 5 $(ARGS)
+	go test ./ui -run '^$$' -bench Preview -benchtime 41x
 
 desktop: glue
 	GOOS=windows GOARCH=amd64 go build -trimpath -tags packaged -ldflags '$(LDFLAGS) -H windowsgui' -o dist/Vaude.exe ./cmd/desktop

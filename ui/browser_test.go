@@ -41,7 +41,7 @@ func TestMain(m *testing.M) {
 }
 
 // start runs a server for one test, on an empty studio unless opts names one.
-func start(t *testing.T, opts Options) *Server {
+func start(t testing.TB, opts Options) *Server {
 	t.Helper()
 	if opts.Dir == "" {
 		opts.Dir = t.TempDir()
@@ -60,12 +60,12 @@ func start(t *testing.T, opts Options) *Server {
 
 // tab is a server's page, open in the browser.
 type tab struct {
-	t     *testing.T
+	t     testing.TB
 	ctx   context.Context
 	close func()
 }
 
-func open(t *testing.T, s *Server) *tab {
+func open(t testing.TB, s *Server) *tab {
 	t.Helper()
 	first, err := sharedBrowser()
 	if err != nil {
@@ -106,7 +106,7 @@ func (p *tab) eval(expression string, args ...any) string {
 	return value
 }
 
-func marshal(t *testing.T, value any) string {
+func marshal(t testing.TB, value any) string {
 	t.Helper()
 	data, err := json.Marshal(value)
 	if err != nil {
