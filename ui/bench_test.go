@@ -4,15 +4,16 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// BenchmarkPreview times an edit of the text until the page shows its output, with 40 rules.
+// BenchmarkPreview times an edit of the text, with 40 rules, until the output is in
+// the document and until the next frame after that.
 func BenchmarkPreview(b *testing.B) {
 	var pool []jsontext.Value
 	if err := json.Unmarshal(must(os.ReadFile("../fixtures/speed/workloads/rules.json")), &pool); err != nil {
@@ -27,23 +28,28 @@ func BenchmarkPreview(b *testing.B) {
 			p.fill("regex-text", text)
 			p.click("regex-run")
 			p.shows("regex-output", "door")
-			var times []float64
+			var outputs, frames []float64
 			for b.Loop() {
+				time.Sleep(150 * time.Millisecond) // between two keys
 				elapsed := p.eval(`new Promise(done => {
 					const [field, output, word] = [document.querySelector(%s), document.querySelector(%s), %s];
 					const started = performance.now();
 					new MutationObserver((_, observer) => {
 						if (!output.textContent.includes(word)) return;
 						observer.disconnect();
-						requestAnimationFrame(() => done(performance.now() - started));
+						const shown = performance.now() - started;
+						requestAnimationFrame(() => done(shown + " " + (performance.now() - started)));
 					}).observe(output, {childList: true, subtree: true, characterData: true});
 					field.value = word + " " + %s;
 					field.dispatchEvent(new Event("input", {bubbles: true}));
-				})`, control("regex-text"), control("regex-output"), fmt.Sprint("edit", len(times), "x"), text)
-				times = append(times, must(strconv.ParseFloat(elapsed, 64)))
+				})`, control("regex-text"), control("regex-output"), fmt.Sprint("edit", len(frames), "x"), text)
+				var output, frame float64
+				must(fmt.Sscan(elapsed, &output, &frame))
+				outputs, frames = append(outputs, output), append(frames, frame)
 			}
-			slices.Sort(times)
-			b.ReportMetric(times[len(times)/2], "median-ms")
+			for unit, times := range map[string][]float64{"ms-to-output": outputs, "ms-to-frame": frames} {
+				b.ReportMetric(slices.Sorted(slices.Values(times))[len(times)/2], unit)
+			}
 		})
 	}
 }

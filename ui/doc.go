@@ -42,6 +42,7 @@
 //	frame to page
 //	{type: "ready"}
 //	{type: "message", worker: N, text: MESSAGE}
+//	{type: "idle", worker: N}    it has answered a message
 //	{type: "grown", worker: N}   it holds too much memory to be used again
 //	{type: "ended", worker: N, cause: TEXT, outOfMemory: BOOLEAN}
 //

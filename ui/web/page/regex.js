@@ -20,6 +20,9 @@ const output = byId("regex-output", HTMLElement);
 const notes = byId("regex-notes", HTMLElement);
 const preview = new Preview(byId("regex-preview", HTMLElement), "The output, rendered");
 
+/** Milliseconds by which the trace follows the output, which is then painted sooner. */
+const detailDelay = 30;
+
 /** The set that the person has run. No other runs by itself. */
 let live = /** @type {import("./docs.js").Doc | undefined} */ (undefined);
 
@@ -43,8 +46,7 @@ const runner = new Runner("regex", {
     return input;
   },
   show(result, { text }) {
-    show(result);
-    if (sample.value.startsWith(text)) markSample(markMatches(text, placeInSample(text, result.trace ?? [])), text.length);
+    show(result, text);
   },
   fail(message) {
     show();
@@ -52,8 +54,11 @@ const runner = new Runner("regex", {
   },
 });
 
-/** @param {RegexResult} [result] */
-function show(result) {
+/**
+ * @param {RegexResult} [result]
+ * @param {string} [text] what it ran on
+ */
+function show(result, text = "") {
   output.textContent = result?.output ?? "";
   void preview.show((parse) => [parse(result?.html ?? "")]);
   const broken = result?.rules.filter(({ status, error }) => status === "error" && !result.error?.message.endsWith(error));
@@ -62,9 +67,11 @@ function show(result) {
     broken?.slice(0, 5).map(({ name, row, error }) => problem(`${name || `Rule ${row + 1}`}: ${error}`)),
     warningList("Warnings", result?.warnings),
     changeList(result?.changes));
-  showStatuses(result?.rules ?? []);
-  showTrace(result);
-  markSample([], 0);
+  setTimeout(() => {
+    showStatuses(result?.rules ?? []);
+    showTrace(result);
+    if (sample.value.startsWith(text)) markSample(markMatches(text, placeInSample(text, result?.trace ?? [])), text.length);
+  }, detailDelay);
 }
 
 /**
@@ -75,6 +82,11 @@ function show(result) {
 function markSample(marked, length) {
   // The last line feed gives the backdrop the empty line that a textarea shows.
   fill(backdrop, marked, length > 0 && stream.unsent(length), "\n");
+  // Scrolling now would lay the page out one more time.
+  requestAnimationFrame(followScroll);
+}
+
+function followScroll() {
   backdrop.scrollTop = sample.scrollTop;
 }
 
@@ -82,7 +94,7 @@ function refresh() {
   if (live === current("rules")) runner.refresh();
 }
 
-sample.onscroll = () => (backdrop.scrollTop = sample.scrollTop);
+sample.onscroll = followScroll;
 sample.addEventListener("input", () => {
   markSample([], 0);
   refresh();

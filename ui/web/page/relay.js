@@ -63,9 +63,12 @@ async function* orders(response) {
   }
 }
 
+/** How long a busy Worker's message may wait for company, in milliseconds. */
+const gatherTime = 25;
+
 /**
- * Posts a Worker's news in order. Messages that arrive while one post is on its
- * way go together in the next.
+ * Posts a Worker's news in order, and a short job's all at once. Messages that
+ * arrive while one post is on its way go together in the next.
  * @param {string} line
  * @returns {import("./workers.js").Listener}
  */
@@ -82,11 +85,23 @@ function uplink(line) {
     // A failed post needs no report: the run's own response breaks off or times out.
     posted = posted.then(() => request(path, { method: "POST", body: body() })).catch(() => {});
   };
+  let timer = 0;
+  const flush = () => {
+    if (!timer) return;
+    clearTimeout(timer);
+    timer = 0;
+    post(`relay/${line}`, () => batch.splice(0).join("\n"));
+  };
   return {
     message(text) {
-      if (batch.push(text) === 1) post(`relay/${line}`, () => batch.splice(0).join("\n"));
+      if (batch.push(text) > 1) return;
+      timer = setTimeout(flush, gatherTime);
+      // A browser slows a hidden page's timers, past the server's deadline.
+      if (document.hidden) flush();
     },
+    idle: flush,
     death(death) {
+      flush();
       post(`relay/${line}/end`, () => JSON.stringify(death));
     },
   };

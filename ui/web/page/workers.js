@@ -6,7 +6,7 @@ import { h, meta } from "./dom.js";
 
 /** @typedef {"lua" | "regex"} Kind */
 /** @typedef {{cause: string, outOfMemory: boolean}} Death */
-/** @typedef {{message(text: string): void, death(death: Death): void}} Listener */
+/** @typedef {{message(text: string): void, idle(): void, death(death: Death): void}} Listener */
 
 /** How long the frame may stay silent once it has loaded, in milliseconds. */
 const frameTime = 5000;
@@ -67,7 +67,10 @@ export class SandboxWorker {
     const worker = idle[kind].pop() ?? new SandboxWorker(kind);
     keepReady(kind);
     worker.#listener = listener;
-    if (worker.#hello) listener.message(worker.#hello);
+    if (worker.#hello) {
+      listener.message(worker.#hello);
+      listener.idle();
+    }
     return worker;
   }
 
@@ -88,12 +91,14 @@ export class SandboxWorker {
     this.#forget();
   }
 
-  /** @param {{type: "message", text: string} | {type: "grown"} | {type: "ended"} & Death} news */
+  /** @param {{type: "message", text: string} | {type: "grown"} | {type: "idle"} | {type: "ended"} & Death} news */
   hear(news) {
     if (news.type === "message") {
       this.#hello ||= news.text;
       setBanner(`${this.#kind}-worker`, "");
       this.#listener?.message(news.text);
+    } else if (news.type === "idle") {
+      this.#listener?.idle();
     } else if (news.type === "grown") {
       this.#reusable = false;
     } else {

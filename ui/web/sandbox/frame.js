@@ -43,7 +43,7 @@ async function start(id, script) {
   worker.onerror = (event) => end(id, event.message || `${script} did not load`);
   worker.onmessage = ({ data }) => {
     if (data.type === "message") tell({ type: "message", worker: id, text: String(data.text) });
-    else if (data.type === "grown") tell({ type: "grown", worker: id });
+    else if (data.type === "grown" || data.type === "idle") tell({ type: data.type, worker: id });
     else end(id, String(data.cause), data.outOfMemory === true);
   };
   worker.postMessage(await glue);

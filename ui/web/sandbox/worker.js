@@ -38,6 +38,7 @@ onmessage = ({ data }) => {
   }
   try {
     vaudeHandle(data);
+    postMessage({ type: "idle" });
   } catch (error) {
     die(error);
   }
