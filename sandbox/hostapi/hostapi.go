@@ -1,5 +1,5 @@
-// Package hostapi describes what RisuAI gives a card script: its functions, its
-// other globals and its events.
+// Package hostapi describes what RisuAI gives a card script: its functions and
+// its events.
 //
 // It is plain data, and runs nothing, so either side of the boundary may import
 // it. The bindings, the manual's reference, the linter and the editor
@@ -104,9 +104,6 @@ func Lookup(name string) *Function {
 	}
 	return nil
 }
-
-// Values returns the names of the host's globals that are not functions.
-func Values() []string { return []string{"json", "Promise", "null"} }
 
 // Class is a kind of table that functions take or return.
 type Class struct {

@@ -53,7 +53,7 @@ func (f *packFormat) number(otherwise int) int {
 		return otherwise
 	}
 	n := 0
-	for f.rest != "" && isDigit(f.rest[0]) && n <= (maxString-9)/10 {
+	for f.rest != "" && isDigit(f.rest[0]) && n <= (math.MaxInt32-9)/10 {
 		n, f.rest = n*10+int(f.rest[0]-'0'), f.rest[1:]
 	}
 	return n
@@ -230,7 +230,7 @@ func packSize(t *lua.Thread) int {
 		item := f.next(total)
 		need(t, item.kind != packCounted && item.kind != packTerminated, 1, "variable-length format")
 		total += item.padding + item.size
-		need(t, total <= maxString, 1, "format result too large")
+		need(t, total <= math.MaxInt32, 1, "format result too large")
 	}
 	return returnInt(t, total)
 }

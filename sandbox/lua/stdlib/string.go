@@ -8,9 +8,6 @@ import (
 	"github.com/vaude-bench/vaude/sandbox/lua"
 )
 
-// maxString is the longest string that Lua will try to make.
-const maxString = math.MaxInt32
-
 func stringLibrary() *lua.Table {
 	return lua.Functions{
 		{"byte", byteValues}, {"char", char}, {"dump", dump}, {"len", length}, {"rep", rep}, {"sub", sub},
@@ -74,7 +71,7 @@ func rep(t *lua.Thread) int {
 	if count <= 0 || round == 0 {
 		return returnString(t, "")
 	}
-	if int64(round) > maxString/count {
+	if int64(round) > math.MaxInt/count { // anything less meets the memory ceiling
 		t.Errorf("resulting string too large")
 	}
 	t.Meter().Reserve(round * int(count))

@@ -14,11 +14,6 @@ type Outcome struct {
 	Cause *lua.Error
 }
 
-// Rejection is the outcome of a host function that throws an error.
-func Rejection(t *lua.Thread, class, message string) Outcome {
-	return rejectedHere(t, NewError(class, message))
-}
-
 func rejectedHere(t *lua.Thread, reason Value) Outcome {
 	return Outcome{reason, true, &lua.Error{Value: ToLua(t, reason), Stack: t.Stack()}}
 }

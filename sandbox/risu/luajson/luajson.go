@@ -31,13 +31,6 @@ var shared = sync.OnceValue(func() *lua.Table {
 	return library
 })
 
-// Intact reports whether v is a json table with the library's own functions.
-func Intact(v lua.Value) bool {
-	library, ok := v.(*lua.Table)
-	same := func(name string) bool { return library.GetString(name) == shared().GetString(name) }
-	return ok && same("encode") && same("decode")
-}
-
 // fail raises a message. The app's library is Lua code, so its messages have a
 // position even under pcall; here that is the nearest of the author's.
 func fail(t *lua.Thread, format string, args ...any) {
