@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"net/http"
 
+	"github.com/vaude-bench/vaude/bench/build"
 	"github.com/vaude-bench/vaude/sandbox/protocol"
 )
 
-// status is what the page's Isolation tab shows.
+// status is what the page's Isolation tab shows. The probe records its version.
 type status struct {
+	Version       string    `json:"version"`
 	UIOrigin      string    `json:"uiOrigin"`
 	SandboxOrigin string    `json:"sandboxOrigin"`
 	Degraded      bool      `json:"degraded"`
@@ -22,7 +24,7 @@ type ceiling struct {
 
 func (s *Server) status(*http.Request) (status, error) {
 	size := protocol.Size
-	return status{s.uiOrigin, s.sandboxOrigin, s.degraded(), []ceiling{
+	return status{build.Version(), s.uiOrigin, s.sandboxOrigin, s.degraded(), []ceiling{
 		{"Time", fmt.Sprintf("%v for a Lua event, %v for a text", protocol.LuaTime, protocol.RegexTime)},
 		{"Memory", fmt.Sprintf("%s live, %s for a whole Worker", size(protocol.MaxMemory), size(protocol.MaxResident))},
 		{"Script", size(protocol.MaxSource)},
