@@ -92,37 +92,3 @@ func (l *lowering) originOf(expr syntax.Expr) origin {
 	}
 	return origin{}
 }
-
-// folded looks through parentheses, and through a constant that Lua's compiler replaces.
-func folded(expr syntax.Expr) syntax.Expr {
-	switch e := expr.(type) {
-	case *syntax.Paren:
-		return folded(e.Inner)
-	case *syntax.Name:
-		if e.Var != nil && e.Var.Attribute == "const" {
-			switch value := folded(e.Var.Value).(type) {
-			case *syntax.Nil, *syntax.Bool, *syntax.String:
-				return value
-			default:
-				if isNumeric(value) {
-					return value
-				}
-			}
-		}
-	}
-	return expr
-}
-
-// isNumeric reports whether an expression is arithmetic on numerals alone.
-func isNumeric(expr syntax.Expr) bool {
-	switch e := expr.(type) {
-	case *syntax.Paren:
-		return isNumeric(e.Inner)
-	case *syntax.Unary:
-		return e.Op <= syntax.BitNot && isNumeric(e.Operand)
-	case *syntax.Binary:
-		return e.Op <= syntax.BitNot && isNumeric(e.Left) && isNumeric(e.Right)
-	}
-	_, ok := expr.(*syntax.Number)
-	return ok
-}
