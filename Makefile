@@ -21,8 +21,9 @@ browser:
 test: browser
 	go test -timeout 30m ./...
 
+# Without GORACE, each of the thousand commands under test sleeps a second as it exits.
 race: browser
-	CGO_ENABLED=1 go test -race -timeout 60m ./...
+	CGO_ENABLED=1 GORACE=atexit_sleep_ms=0 go test -race -timeout 60m ./...
 
 fuzz:
 	sh fixtures/stress/fuzz.sh $(or $(TIME),5m)
