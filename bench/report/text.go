@@ -3,14 +3,9 @@
 package report
 
 import (
-	"bytes"
 	"fmt"
-	"io"
 	"strings"
 	"unicode"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Safe spells out, as escapes, the characters that a terminal would act on or
@@ -34,22 +29,5 @@ func Safe(text string) string {
 }
 
 func acts(r rune) bool {
-	if r <= unicode.MaxLatin1 {
-		return unicode.IsControl(r) && r != '\n' && r != '\t'
-	}
-	const lastBidi = '\u2069' // spares Korean and Japanese the search
-	return r <= lastBidi && unicode.Is(unicode.Bidi_Control, r)
-}
-
-// JSON writes a result as one JSON object on one line, with map keys sorted.
-func JSON(w io.Writer, result any) error {
-	data, err := json.Marshal(result, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
-	if err != nil {
-		return err
-	}
-	if bytes.ContainsFunc(data, acts) { // JSON allows some of them, and reads Safe's escapes
-		data = []byte(Safe(string(data)))
-	}
-	_, err = w.Write(append(data, '\n'))
-	return err
+	return unicode.IsControl(r) && r != '\n' && r != '\t' || r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r)
 }

@@ -12,11 +12,11 @@ import (
 // that are not UTF-8 become U+FFFD. Past a budget the error is a [*Failure].
 func Encode(m *Message) ([]byte, error) {
 	m.Version = Version
-	data, err := json.Marshal(m, jsontext.AllowInvalidUTF8(true))
-	if err != nil {
+	var data bytes.Buffer // it doubles, where Marshal's own grows by a quarter
+	if err := json.MarshalWrite(&data, m, jsontext.AllowInvalidUTF8(true)); err != nil {
 		return nil, fmt.Errorf("encoding a %s message: %w", m.Type, err)
 	}
-	return data, withinBudget(data)
+	return data.Bytes(), withinBudget(data.Bytes())
 }
 
 // Decode reads and validates a message from a peer that is not trusted.
