@@ -8,6 +8,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/css"
+	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/chromedp"
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -28,6 +33,10 @@ func BenchmarkPreview(b *testing.B) {
 			p.fill("regex-text", text)
 			p.click("regex-run")
 			p.shows("regex-output", "door")
+			// A user's browser reports no request or node to a debugger.
+			for _, command := range []cdp.Command[cdp.Empty, cdp.Empty]{network.Disable, css.Disable, dom.Disable} {
+				must(chromedp.Call(p.ctx, command, cdp.Empty{}))
+			}
 			var outputs, frames []float64
 			for b.Loop() {
 				time.Sleep(150 * time.Millisecond) // between two keys
