@@ -28,9 +28,9 @@ func saying(text string) *Record {
 func rendered(t *testing.T, r *Record) string {
 	t.Helper()
 	source := []byte(r.Markdown())
-	tree := parser.New(parser.WithExtensions(extension.GFMParser)).Parse(source)
+	tree := parser.New(parser.WithExtensions(extension.NewGFMParser())).Parse(source)
 	var out strings.Builder
-	if err := html.New(html.WithUnsafe(), html.WithExtensions(extension.GFMHTMLRenderer)).Render(&out, source, tree); err != nil {
+	if err := html.New(html.WithUnsafe(), html.WithExtensions(extension.NewGFMHTMLRenderer())).Render(&out, source, tree); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()
