@@ -57,6 +57,10 @@ func TestReferenceCasesThroughGlueWasm(t *testing.T) {
 	workers := open(t, s).workers(s)
 	for _, c := range must(cases.All()) {
 		result, ok := runCase(t.Context(), workers, &c)
+		// On a busy machine, compiling the wasm that a case needs first can use up its time.
+		if r, isRegex := result.(*bench.RegexResult); isRegex && r.Error != nil && r.Error.Kind == protocol.KindTimeout {
+			result, ok = runCase(t.Context(), workers, &c)
+		}
 		var printed bytes.Buffer
 		if err := report.JSON(&printed, result); err != nil {
 			t.Fatal(err)

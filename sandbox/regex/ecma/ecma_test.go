@@ -90,3 +90,39 @@ func FuzzTranslation(f *testing.F) {
 		compare(t, 50*time.Millisecond, strings.ToValidUTF8(source, ""), flags, strings.ToValidUTF8(subject, ""))
 	})
 }
+
+func TestALongChoiceKeepsItsOrder(t *testing.T) {
+	m, _ := metered.Start(t, 5*time.Second)
+	for _, count := range []int{16, 17, 300} {
+		// The words shrink to the middle, and the longest follow: the first that fits must win.
+		words := make([]string, count)
+		for i := range words {
+			words[i] = strings.Repeat("a", 2+(count+count/2-i)%count)
+		}
+		re, err := Compile(m, "^(?:"+strings.Join(words, "|")+")", "")
+		if err != nil {
+			t.Fatal(err)
+		}
+		for length := 2; length <= count+1; length++ {
+			want := min(length, 2+count/2)
+			if got := spans(m, re, strings.Repeat("a", length), false); len(got) != 1 || got[0][1] != want {
+				t.Errorf("%d words on %d letters: got %v, want an end at %d", count, length, got, want)
+			}
+		}
+	}
+}
+
+func BenchmarkWordList(b *testing.B) {
+	words := make([]string, 2000)
+	for i := range words {
+		words[i] = string([]rune{rune('가' + i), '다'})
+	}
+	for b.Loop() {
+		m, _ := metered.Start(b, time.Second)
+		re, err := Compile(m, strings.Join(words, "|"), "g")
+		if err != nil || len(spans(m, re, words[1999], false)) == 0 {
+			b.Fatal("no match", err)
+		}
+		m.Close()
+	}
+}

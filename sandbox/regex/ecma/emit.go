@@ -124,11 +124,23 @@ func contend(a, b *syntax.Node) bool {
 }
 
 func (e *emitter) alternate(alternatives []*syntax.Node, in place) {
-	between := "|" + pick(in.repeat && !distinct(alternatives), keepApart, "")
+	e.choice(alternatives, "|"+pick(in.repeat && !distinct(alternatives), keepApart, ""), in)
+}
+
+// choice writes a long list as a tree of short ones, because regexp2 compares
+// each pair of alternatives as it compiles.
+func (e *emitter) choice(alternatives []*syntax.Node, between string, in place) {
+	const widest = 16
+	size := (len(alternatives) + widest - 1) / widest
 	e.WriteString("(?:")
-	for i, alternative := range alternatives {
+	for i := 0; i < len(alternatives); i += size {
 		e.WriteString(pick(i > 0, between, ""))
-		e.node(alternative, in)
+		if size == 1 {
+			e.node(alternatives[i], in)
+		} else {
+			e.choice(alternatives[i:min(i+size, len(alternatives))], between, in)
+			e.WriteString(keepApart)
+		}
 	}
 	e.WriteByte(')')
 }
