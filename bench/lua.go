@@ -129,8 +129,7 @@ func endsEvent(event hostapi.Event, reply *session.Reply) bool {
 	if reply.Error == nil {
 		return false
 	}
-	own := reply.Error.Kind == protocol.KindSyntax || reply.Error.Kind == protocol.KindRuntime
-	return !own || reply.Lua == nil || reply.Lua.LoadFailed && !event.IsEdit()
+	return !reply.Error.Kind.IsOwn() || reply.Lua == nil || reply.Lua.LoadFailed && !event.IsEdit()
 }
 
 // add takes in one script's reply.
@@ -168,10 +167,7 @@ func FaultIn(script *protocol.Script, failure *protocol.Failure) *LuaFault {
 	number := 0
 	for line := range strings.Lines(script.Source) {
 		if number++; number == failure.Line {
-			line = strings.TrimRight(line, "\r\n")
-			if fault.Source = fmt.Sprintf("%.*s", longest, line); len(fault.Source) < len(line) {
-				fault.Source += "…"
-			}
+			fault.Source = protocol.Clip(strings.TrimRight(line, "\r\n"), longest)
 			break
 		}
 	}

@@ -110,7 +110,7 @@ func (p *Printer) Fault(fault *bench.LuaFault) {
 // inApp says what a user of the app would see of a fault.
 func (p *Printer) inApp(fault *bench.LuaFault, edit bool) {
 	switch {
-	case fault.Kind != protocol.KindRuntime && fault.Kind != protocol.KindSyntax, strings.Contains(fault.Message, hostapi.NoAnswer):
+	case !fault.Kind.IsOwn(), strings.Contains(fault.Message, hostapi.NoAnswer):
 	case edit:
 		p.Printf("RisuAI would go on with the unedited value, and show no error.")
 	case fault.Loading:

@@ -82,7 +82,7 @@ func (p *player) hook(ctx context.Context, script Script, request protocol.LuaRe
 	}
 	if reply.Error != nil {
 		fault := &Fault{*bench.FaultIn(script.Script, reply.Error), request.Event}
-		if own := fault.Kind == protocol.KindSyntax || fault.Kind == protocol.KindRuntime; !own || reply.Lua == nil {
+		if !fault.Kind.IsOwn() || reply.Lua == nil {
 			return nil, p.halt(fault)
 		}
 		p.fail(fault)

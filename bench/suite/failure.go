@@ -8,6 +8,7 @@ import (
 	"github.com/vaude-bench/vaude/bench/diff"
 	"github.com/vaude-bench/vaude/bench/document"
 	"github.com/vaude-bench/vaude/bench/scene"
+	"github.com/vaude-bench/vaude/sandbox/protocol"
 )
 
 // Failure is an expectation that was not met, or an error that none expected.
@@ -49,7 +50,7 @@ func (j *judge) mismatch(n *document.Node, got value, format string, args ...any
 	case tree.Is(document.String) && tree.Text == "":
 		failure.Got = `""`
 	default:
-		failure.Got = clip(spell(tree), maxGot)
+		failure.Got = protocol.Clip(spell(tree), maxGot)
 	}
 	return []Failure{failure}
 }
@@ -82,14 +83,7 @@ func spell(n *document.Node) string {
 	return strings.TrimSuffix(n.YAML(), "\n")
 }
 
-func brief(n *document.Node) string { return clip(string(n.JSON()), maxBrief) }
-
-func clip(text string, most int) string {
-	if short := fmt.Sprintf("%.*s", most, text); len(short) < len(text) {
-		return short + "…"
-	}
-	return text
-}
+func brief(n *document.Node) string { return protocol.Clip(string(n.JSON()), maxBrief) }
 
 // verdict returns how the steps' results fall short of what a test expects.
 func (j *judge) verdict(steps []Step, results []scene.StepResult) []Failure {

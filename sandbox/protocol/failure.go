@@ -14,6 +14,9 @@ const (
 	KindLimit   Kind = "limit"
 )
 
+// IsOwn reports whether a kind is a script's own error, and so no ceiling.
+func (k Kind) IsOwn() bool { return k == KindSyntax || k == KindRuntime }
+
 // Failure is a fault of the script or rule under test, not of the bench.
 type Failure struct {
 	Kind    Kind   `json:"kind"`
@@ -33,6 +36,14 @@ type Frame struct {
 // Failf returns a failure with a formatted message.
 func Failf(kind Kind, format string, args ...any) *Failure {
 	return &Failure{Kind: kind, Message: fmt.Sprintf(format, args...)}
+}
+
+// Clip cuts a text for a message to that many characters, and marks the cut with "…".
+func Clip(text string, most int) string {
+	if short := fmt.Sprintf("%.*s", most, text); len(short) < len(text) {
+		return short + "…"
+	}
+	return text
 }
 
 func (f *Failure) Error() string { return f.Message }

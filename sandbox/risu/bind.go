@@ -1,7 +1,6 @@
 package risu
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -138,11 +137,7 @@ func (c call) trace() *protocol.HostCall {
 func brief(v lua.Value) string {
 	const longest = 80
 	if text, ok := v.(lua.String); ok {
-		short := fmt.Sprintf("%.*s", longest, text)
-		if len(short) < len(text) {
-			short += "…"
-		}
-		return js.Stringify(js.DecodeUTF8(short))
+		return js.Stringify(js.DecodeUTF8(protocol.Clip(string(text), longest)))
 	}
 	if _, ok := lua.DataOf[*bridge.Promise](v); ok {
 		return "promise"

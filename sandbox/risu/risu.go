@@ -76,7 +76,7 @@ func (e *Engine) Run(m *meter.Meter, req *protocol.LuaRequest, state *protocol.S
 		r.result.Coverage = h.chunk.TakeCoverage()
 	}
 	warnings := slices.Concat(r.warnings, h.vm.TakeWarnings(), r.macros.TakeWarnings())
-	if h.run = nil; failure != nil && failure.Kind != protocol.KindRuntime && failure.Kind != protocol.KindSyntax {
+	if h.run = nil; failure != nil && !failure.Kind.IsOwn() {
 		e.drop(r.event.Name)
 	}
 	return protocol.Result{Lua: &r.result, Error: failure, Warnings: warnings}

@@ -2,7 +2,6 @@ package world
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"github.com/vaude-bench/vaude/sandbox/js"
@@ -43,12 +42,7 @@ type event struct {
 
 func (a *auditor) here(t *lua.Thread) place { return place{t.Line(), a.modules[t.Script()]} }
 
-func short(text string) string {
-	if cut := fmt.Sprintf("%.*s", maxText, text); len(cut) < len(text) {
-		return cut + "…"
-	}
-	return text
-}
+func short(text string) string { return protocol.Clip(text, maxText) }
 
 // note adds an entry or counts a repeat. It returns nil if the list is full.
 func (a *auditor) note(e event) *protocol.AuditEntry {
