@@ -7,9 +7,11 @@ export CGO_ENABLED = 0
 
 .PHONY: build glue browser test race fuzz stress lua54-long lua54-record lint speed scale desktop dist wine test-windows clean
 
-# Go's own cache decides what is stale.
+# Go's own cache decides what is stale. Linux caches the linker's output in single
+# pages, and a copy in larger ones, from which a process starts sooner.
 build: glue
-	go build -trimpath -tags packaged -ldflags '$(LDFLAGS)' -o dist/vaude ./cmd/vaude
+	go build -trimpath -tags packaged -ldflags '$(LDFLAGS)' -o dist/linked/vaude ./cmd/vaude
+	install dist/linked/vaude dist/vaude
 
 glue:
 	GOOS=js GOARCH=wasm go build -trimpath -buildvcs=false -ldflags '-s -w' -o ui/glue/built/glue.wasm ./cmd/glue

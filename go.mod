@@ -2,8 +2,12 @@ module github.com/vaude-bench/vaude
 
 go 1.26.0
 
-// Otherwise the runtime holds cgroup files open, in the confined worker too.
-godebug containermaxprocs=0
+// Otherwise the runtime holds cgroup files open, in the confined worker too, and
+// starts a goroutine to watch them.
+godebug (
+	containermaxprocs=0
+	updatemaxprocs=0
+)
 
 ignore (
 	./dist
@@ -15,7 +19,6 @@ require (
 	github.com/chromedp/cdproto v0.160.1
 	github.com/chromedp/chromedp v0.24.0
 	github.com/dlclark/regexp2/v2 v2.18.0
-	github.com/elastic/go-seccomp-bpf v1.6.0
 	github.com/go-json-experiment/json v1.27.2
 	github.com/landlock-lsm/go-landlock v0.11.2
 	github.com/pkg/browser v0.0.0-20240102092130-5ac0b6a4141c
@@ -35,7 +38,6 @@ require (
 	github.com/inconshreveable/mousetrap v1.1.0 // indirect
 	github.com/jchv/go-winloader v0.0.0-20210711035445-715c2860da7e // indirect
 	github.com/spf13/pflag v1.0.9 // indirect
-	golang.org/x/net v0.61.0 // indirect
 	golang.org/x/tools v0.52.0 // indirect
 	kernel.org/pub/linux/libs/security/libcap/psx v1.2.78 // indirect
 )

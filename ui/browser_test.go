@@ -16,7 +16,7 @@ import (
 
 	"github.com/vaude-bench/vaude/bench"
 	"github.com/vaude-bench/vaude/probe/browser"
-	"github.com/vaude-bench/vaude/sandbox/worker"
+	_ "github.com/vaude-bench/vaude/sandbox/worker" // lets this binary be one
 )
 
 // patience is how long a test waits for the page, on a machine that may be busy.
@@ -34,7 +34,6 @@ var sharedBrowser = sync.OnceValues(func() (context.Context, error) {
 })
 
 func TestMain(m *testing.M) {
-	worker.ServeIfChild()
 	status := m.Run()
 	stopBrowser()
 	os.Exit(status)

@@ -1,7 +1,6 @@
 package scene
 
 import (
-	"os"
 	"reflect"
 	"testing"
 
@@ -9,13 +8,8 @@ import (
 	"github.com/vaude-bench/vaude/sandbox/process"
 	"github.com/vaude-bench/vaude/sandbox/protocol"
 	"github.com/vaude-bench/vaude/sandbox/session"
-	"github.com/vaude-bench/vaude/sandbox/worker"
+	_ "github.com/vaude-bench/vaude/sandbox/worker" // lets this binary be one
 )
-
-func TestMain(m *testing.M) {
-	worker.ServeIfChild()
-	os.Exit(m.Run())
-}
 
 func playOver(t *testing.T, dial session.Dial, opts Options) *Result {
 	t.Helper()

@@ -88,6 +88,7 @@ func (c *luaCommand) run(cmd *cobra.Command, path string) error {
 	if err != nil {
 		return err
 	}
+	workers.Lua.Dismiss()
 	result.Warnings = slices.Concat(warnings, result.Warnings)
 	return printResult(cmd, c.asJSON, result, result.OK, func(p *report.Printer) { report.Lua(p, &c.LuaOptions, result) })
 }

@@ -8,13 +8,12 @@ import (
 
 	_ "github.com/vaude-bench/vaude/cmd/vaude/eager"
 	"github.com/vaude-bench/vaude/sandbox/process/spawn"
-	"github.com/vaude-bench/vaude/sandbox/worker"
+	_ "github.com/vaude-bench/vaude/sandbox/worker" // lets this binary be one
 )
 
 // main traps no signal. Most commands have nothing to clean up: a worker ends
 // with its parent, and a save leaves the old file or the new one.
 func main() {
-	worker.ServeIfChild()
 	debug.SetGCPercent(400) // most runs end before a collection is due
 	debug.SetMemoryLimit(512 << 20)
 	status := execute(newRootCmd())

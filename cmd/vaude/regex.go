@@ -112,6 +112,7 @@ func (c *regexCommand) run(cmd *cobra.Command, paths []string) error {
 	if bar.Clear(); err != nil {
 		return err
 	}
+	workers.Regex.Dismiss()
 	result.Warnings = slices.Concat(warnings, result.Warnings)
 	return printResult(cmd, c.asJSON, result, result.OK, func(p *report.Printer) { report.Regex(p, result) })
 }

@@ -13,11 +13,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/vaude-bench/vaude/sandbox/worker"
 )
 
 func TestMain(m *testing.M) {
-	worker.ServeIfChild()
 	testscript.Main(m, map[string]func(){"vaude": main})
 }
 

@@ -29,8 +29,7 @@ func IsChild() bool { return len(os.Args) == 2 && os.Args[1] == spawn.Argument }
 // Serve confines this process for good, calls start, and gives the handler each
 // message from the parent. It ends the process when the parent hangs up or dies.
 func Serve(start func(send func(message []byte), confinement []protocol.Layer) Handler) {
-	// One job runs at a time; more threads would only use up address space.
-	runtime.GOMAXPROCS(min(runtime.NumCPU(), 4))
+	useCores()
 	parent := newPipe(os.Stdin, os.Stdout)
 	handler := start(func(message []byte) {
 		if parent.Send(message) != nil {
@@ -46,7 +45,16 @@ func Serve(start func(send func(message []byte), confinement []protocol.Layer) H
 			}
 			os.Exit(0)
 		}
+		useCores()
 		supervise(parent, func() { handler.Handle(message) })
+	}
+}
+
+// useCores takes at most four: one job runs at a time, and more threads would only
+// use up address space.
+func useCores() {
+	if n := min(cores(), 4); n != runtime.GOMAXPROCS(0) {
+		runtime.GOMAXPROCS(n)
 	}
 }
 
@@ -67,6 +75,7 @@ func supervise(parent *pipe, job func()) {
 			case <-done:
 				return
 			case <-tick:
+				useCores()
 				checkResident()
 			}
 		}

@@ -9,9 +9,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/vaude-bench/vaude/sandbox/process/spawn"
 	"github.com/vaude-bench/vaude/sandbox/session"
@@ -20,11 +20,15 @@ import (
 // worker is a running child.
 type worker struct {
 	*pipe
-	child  *spawn.Child
-	stderr []byte // the start of it
-	// end kills and reaps the child, once, and says how it ended.
-	end func() *os.ProcessState
+	child *spawn.Child
+	// settle does what pays only for a worker that lasts.
+	settle *time.Timer
+	// complaints reads the child's stderr to its end, and returns the start.
+	complaints func() string
 }
+
+// A job is brief if its request is under briefSize and it ends within briefTime.
+const briefSize, briefTime = 64 << 10, 4 * time.Millisecond
 
 // Dial starts a worker process. It is a [session.Dial].
 func Dial() (session.Conn, error) {
@@ -32,19 +36,25 @@ func Dial() (session.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &worker{pipe: newPipe(child.Stdout, child.Stdin), child: child}
-	var listening sync.WaitGroup
-	listening.Go(func() {
+	complaints := sync.OnceValue(func() string {
 		const keep = 1024
-		w.stderr, _ = io.ReadAll(io.LimitReader(child.Stderr, keep))
+		start, _ := io.ReadAll(io.LimitReader(child.Stderr, keep))
 		_, _ = io.Copy(io.Discard, child.Stderr)
+		return string(start)
 	})
-	w.end = sync.OnceValue(func() *os.ProcessState {
-		defer child.ClosePipes()
-		defer listening.Wait()
-		return child.End()
+	settle := time.AfterFunc(briefTime, func() {
+		child.Spread()
+		complaints()
 	})
-	return w, nil
+	return &worker{newPipe(child.Stdout, child.Stdin), child, settle, complaints}, nil
+}
+
+// Send writes one message.
+func (w *worker) Send(message []byte) error {
+	if len(message) >= briefSize {
+		w.child.Spread()
+	}
+	return w.pipe.Send(message)
 }
 
 // Receive returns the next message or, once the pipe has ended, the cause.
@@ -53,8 +63,7 @@ func (w *worker) Receive() ([]byte, error) {
 	if !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
 		return message, err
 	}
-	status := w.end()
-	last := string(w.stderr)
+	status, last := w.child.End(), w.complaints()
 	for _, sign := range outOfMemorySigns {
 		if strings.Contains(last, sign) {
 			return nil, session.ErrOutOfMemory
@@ -69,8 +78,13 @@ func (w *worker) Receive() ([]byte, error) {
 // outOfMemorySigns are what the Go runtime prints as it dies for want of memory.
 var outOfMemorySigns = []string{outOfMemory, "cannot allocate memory", "goroutine stack exceeds", "pthread_create failed"}
 
+// Dismiss kills the worker, and leaves the waiting to Close.
+func (w *worker) Dismiss() { w.child.Kill() }
+
 // Close kills the worker and waits until it is gone.
 func (w *worker) Close() error {
-	w.end()
+	w.settle.Stop()
+	w.child.End()
+	w.child.ClosePipes()
 	return nil
 }

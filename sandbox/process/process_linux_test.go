@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
 	"sync"
@@ -42,6 +43,15 @@ func (m misbehaver) Handle(message []byte) {
 		_, err = syscall.ForkExec("/bin/true", []string{"true"}, nil)
 	case "signal":
 		err = syscall.Kill(os.Getppid(), 0)
+	case "poke":
+		err = syscall.Tgkill(os.Getppid(), os.Getppid(), 0)
+	case "code":
+		_, err = syscall.Mmap(-1, 0, 4096, syscall.PROT_READ|syscall.PROT_EXEC, syscall.MAP_PRIVATE|syscall.MAP_ANON)
+	case "recode":
+		page, _ := syscall.Mmap(-1, 0, 4096, syscall.PROT_READ, syscall.MAP_PRIVATE|syscall.MAP_ANON)
+		err = syscall.Mprotect(page, syscall.PROT_READ|syscall.PROT_EXEC)
+	case "cores":
+		err = fmt.Errorf("%d", runtime.GOMAXPROCS(0))
 	case "environment":
 		err = fmt.Errorf("%q", os.Environ())
 	case "threads":
@@ -108,7 +118,7 @@ func TestWorkerHasNoRights(t *testing.T) {
 		t.Fatal(err)
 	}
 	w := dial(t)
-	for _, attempt := range []string{"read " + file, "write " + file, "remove " + file, "socket", "exec", "fork", "signal"} {
+	for _, attempt := range []string{"read " + file, "write " + file, "remove " + file, "socket", "exec", "fork", "signal", "poke", "code", "recode"} {
 		if got := ask(t, w, attempt); !strings.HasSuffix(got, syscall.EPERM.Error()) {
 			t.Errorf("%s gave %s", attempt, got)
 		}
@@ -140,6 +150,27 @@ func TestWorkerHoldsOnlyItsPipes(t *testing.T) {
 	}
 }
 
+func TestWorkerThatStartedAheadGetsEveryCore(t *testing.T) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	allowed := func(status string) string {
+		data, _ := os.ReadFile(status)
+		return regexp.MustCompile(`Cpus_allowed:.*`).FindString(string(data))
+	}
+	want := allowed("/proc/thread-self/status")
+	spawn.Ahead()
+	w := dial(t)
+	if got, want := ask(t, w, "cores "+strings.Repeat("x", briefSize)), fmt.Sprint(min(runtime.NumCPU(), 4)); got != want {
+		t.Errorf("the worker uses %s cores, want %s", got, want)
+	}
+	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/status", w.child.Pid))
+	for _, status := range append(threads, "/proc/thread-self/status") {
+		if got := allowed(status); got != want || len(threads) == 0 {
+			t.Errorf("%s has %q, want %q", status, got, want)
+		}
+	}
+}
+
 func TestMemoryIsLimitedWithoutTheMeter(t *testing.T) {
 	w := dial(t)
 	if err := w.Send([]byte("double")); err != nil {
@@ -148,7 +179,11 @@ func TestMemoryIsLimitedWithoutTheMeter(t *testing.T) {
 	if _, err := w.Receive(); !errors.Is(err, session.ErrOutOfMemory) {
 		t.Errorf("got %v, want %v", err, session.ErrOutOfMemory)
 	}
-	if peak := w.end().SysUsage().(*syscall.Rusage).Maxrss << 10; peak > protocol.MaxResident && !raceDetector {
+	var children syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_CHILDREN, &children); err != nil {
+		t.Fatal(err)
+	}
+	if peak := children.Maxrss << 10; peak > protocol.MaxResident && !raceDetector {
 		t.Errorf("the worker reached %d MiB", peak/protocol.MiB)
 	}
 }

@@ -34,6 +34,16 @@ func Decode(data []byte) (*Message, error) {
 	return m, nil
 }
 
+// Prepare has the JSON library study the usual messages, which it would
+// otherwise do at their first use, while the other end waits.
+func Prepare() {
+	_, _ = Encode(&Message{
+		Hello:   &Hello{Confinement: []Layer{{}}},
+		Request: &Request{Lua: &LuaRequest{Script: &Script{}}},
+		Result:  &Result{Lua: &LuaResult{}, State: &Patch{Vars: &MapPatch{}}},
+	})
+}
+
 // WireFailure is the failure of a message that is past [MaxWire].
 func WireFailure() *Failure { return TooLarge("a message to or from the worker", MaxWire) }
 

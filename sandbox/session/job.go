@@ -65,14 +65,18 @@ func (s *Session) run(ctx context.Context, job *Job, reply *Reply) error {
 		s.Reset()
 		return err
 	}
-	if _, err := s.Hello(ctx); err != nil {
-		return err
-	}
-
 	limits := job.InForce()
 	allowed := limits.Timeout() + grace + codingTime*time.Duration((len(request)+job.State.Size())/protocol.MiB)
+	if s.hello == nil {
+		if err := s.start(ctx, request); err != nil {
+			return err
+		}
+		request = nil
+	}
+
 	guard := watch(ctx, s.conn, allowed)
-	err = s.converse(job, request, reply, func() { guard.restart(allowed) })
+	s.send(request)
+	err = s.converse(job, reply, func() { guard.restart(allowed) })
 	killed := guard.release()
 	if killed || err != nil {
 		s.Close()
@@ -99,11 +103,9 @@ func (s *Session) encode(job *Job) ([]byte, error) {
 	return protocol.Encode(&protocol.Message{Type: protocol.TypeRequest, ID: s.lastID, Request: req})
 }
 
-// converse sends the request and fills in the reply. It calls nextStep when the
+// converse fills in the reply. It calls nextStep when the
 // worker starts a later step, which can happen only as often as there are steps.
-func (s *Session) converse(job *Job, request []byte, reply *Reply, nextStep func()) error {
-	// A worker that dies while reading fails the send; Receive knows the cause.
-	_ = s.conn.Send(request)
+func (s *Session) converse(job *Job, reply *Reply, nextStep func()) error {
 	var log protocol.LogBudget
 	for {
 		m, err := s.receive()

@@ -7,6 +7,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -63,6 +64,14 @@ func (s *Session) Warm() { _ = s.connect() }
 // Reset makes the next request start with no VM left from earlier ones.
 func (s *Session) Reset() { s.state, s.definitions = nil, protocol.Definitions{} }
 
+// Dismiss starts what Close finishes. A process takes a while to go, in which
+// the caller can print its result.
+func (s *Session) Dismiss() {
+	if process, ok := s.conn.(interface{ Dismiss() }); ok {
+		process.Dismiss()
+	}
+}
+
 // Close kills the worker. A later request starts another.
 func (s *Session) Close() {
 	if s.conn != nil {
@@ -77,14 +86,19 @@ func (s *Session) Hello(ctx context.Context) (*protocol.Hello, error) {
 	if s.hello != nil {
 		return s.hello, nil
 	}
-	if err := s.greet(ctx); err != nil {
-		s.Close()
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-		return nil, fmt.Errorf("%w to start: %s", ErrWorker, err.Error())
+	err := s.start(ctx, nil)
+	return s.hello, err
+}
+
+// start waits for a new worker's hello. The first request, if any, goes ahead,
+// so that the worker finds it as soon as it is confined.
+func (s *Session) start(ctx context.Context, request []byte) error {
+	err := s.greet(ctx, request)
+	if err == nil {
+		return nil
 	}
-	return s.hello, nil
+	s.Close()
+	return cmp.Or(ctx.Err(), fmt.Errorf("%w to start: %s", ErrWorker, err.Error()))
 }
 
 func (s *Session) connect() error {
@@ -98,11 +112,13 @@ func (s *Session) connect() error {
 	return err
 }
 
-func (s *Session) greet(ctx context.Context) error {
+func (s *Session) greet(ctx context.Context, request []byte) error {
 	if err := s.connect(); err != nil {
 		return err
 	}
 	guard := watch(ctx, s.conn, startTime)
+	s.send(request)
+	protocol.Prepare()
 	m, err := s.receive()
 	switch {
 	case guard.release():
@@ -114,6 +130,13 @@ func (s *Session) greet(ctx context.Context) error {
 	}
 	s.hello = m.Hello
 	return nil
+}
+
+// send leaves errors to receive, which knows why a worker died while reading.
+func (s *Session) send(request []byte) {
+	if request != nil {
+		_ = s.conn.Send(request)
+	}
 }
 
 func (s *Session) receive() (*protocol.Message, error) {

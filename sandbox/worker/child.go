@@ -7,9 +7,9 @@ import (
 	"github.com/vaude-bench/vaude/sandbox/protocol"
 )
 
-// ServeIfChild makes this process a worker if [process.Dial] started it, and
-// then never returns. Call it first in main, and in a TestMain that needs a worker.
-func ServeIfChild() {
+// In a process that [process.Dial] started, importing this package is all it takes
+// to become the worker. The libraries that come later are then never initialised.
+func init() {
 	if process.IsChild() {
 		process.Serve(func(send func([]byte), confinement []protocol.Layer) process.Handler {
 			return New(send, confinement)

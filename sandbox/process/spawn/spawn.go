@@ -7,6 +7,7 @@ package spawn
 import (
 	"errors"
 	"os"
+	"sync"
 	"sync/atomic"
 )
 
@@ -15,15 +16,21 @@ const Argument = "__worker"
 
 // Child is a worker process, and the parent's ends of its pipes.
 type Child struct {
-	*os.Process
+	process
 	Stdin, Stdout, Stderr *os.File
+
+	// mu keeps the child's id from being used once it may be another's.
+	mu     sync.Mutex
+	spread func() // nil unless the child is held to one core
+	ended  string
 }
 
 var ahead atomic.Pointer[Child]
 
 // Ahead starts the child that the next [Start] returns. A failure shows then.
+// Call it from an init function, whose goroutine keeps to one thread.
 func Ahead() {
-	child, _ := Start()
+	child, _ := launchApart()
 	ahead.Store(child)
 }
 
@@ -40,6 +47,10 @@ func Start() (*Child, error) {
 	if child := ahead.Swap(nil); child != nil {
 		return child, nil
 	}
+	return launch()
+}
+
+func launch() (*Child, error) {
 	self, err := os.Executable()
 	stdin, requests, inErr := os.Pipe()
 	answers, stdout, outErr := os.Pipe()
@@ -47,9 +58,7 @@ func Start() (*Child, error) {
 	defer closeAll(stdin, stdout, stderr)
 	child := &Child{Stdin: requests, Stdout: answers, Stderr: complaints}
 	if err = errors.Join(err, inErr, outErr, errErr); err == nil {
-		attributes := detached()
-		attributes.Env, attributes.Files = []string{}, []*os.File{stdin, stdout, stderr}
-		child.Process, err = os.StartProcess(self, []string{self, Argument}, attributes)
+		child.process, err = start([]string{self, Argument}, stdin, stdout, stderr)
 	}
 	if err != nil {
 		child.ClosePipes()
@@ -58,11 +67,35 @@ func Start() (*Child, error) {
 	return child, nil
 }
 
+// Spread lets a child of [Ahead] use every core. It gains from that only if it
+// has more than a moment's work.
+func (c *Child) Spread() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.spread != nil && c.ended == "" {
+		c.spread()
+		c.spread = nil
+	}
+}
+
+// Kill kills the child, and does not wait.
+func (c *Child) Kill() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.ended == "" {
+		c.kill()
+	}
+}
+
 // End kills the child, waits until it is gone, and says how it ended.
-func (c *Child) End() *os.ProcessState {
-	_ = c.Kill() // fails only if it has ended already
-	state, _ := c.Wait()
-	return state
+func (c *Child) End() string {
+	c.Kill()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.ended == "" {
+		c.ended = c.wait()
+	}
+	return c.ended
 }
 
 // ClosePipes closes the parent's ends.

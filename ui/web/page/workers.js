@@ -47,6 +47,8 @@ export class SandboxWorker {
   #kind;
   /** The Worker's first message, which opens each conversation with it. */
   #hello = "";
+  /** @type {string[]} What was sent before the hello, when it could not yet listen. */
+  #early = [];
   #reusable = true;
   /** @type {Listener | undefined} */
   #listener;
@@ -76,7 +78,8 @@ export class SandboxWorker {
 
   /** @param {string} text */
   send(text) {
-    this.#tell({ type: "send", text });
+    if (this.#hello) this.#tell({ type: "send", text });
+    else this.#early.push(text);
   }
 
   /** Gives back a Worker that has answered all it was sent. */
@@ -95,6 +98,7 @@ export class SandboxWorker {
   hear(news) {
     if (news.type === "message") {
       this.#hello ||= news.text;
+      for (const text of this.#early.splice(0)) this.send(text);
       setBanner(`${this.#kind}-worker`, "");
       this.#listener?.message(news.text);
     } else if (news.type === "idle") {
