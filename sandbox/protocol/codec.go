@@ -12,11 +12,35 @@ import (
 // that are not UTF-8 become U+FFFD. Past a budget the error is a [*Failure].
 func Encode(m *Message) ([]byte, error) {
 	m.Version = Version
-	var data bytes.Buffer // it doubles, where Marshal's own grows by a quarter
+	var data bytes.Buffer
+	data.Grow(m.bulk())
 	if err := json.MarshalWrite(&data, m, jsontext.AllowInvalidUTF8(true)); err != nil {
 		return nil, fmt.Errorf("encoding a %s message: %w", m.Type, err)
 	}
 	return data.Bytes(), withinBudget(data.Bytes())
+}
+
+// bulk guesses at the size of a message that carries a chat or its outputs. Room
+// that stays unused is never touched, and costs far less than growing.
+func (m *Message) bulk() (size int) {
+	const overhead = 128
+	var patch *Patch
+	switch {
+	case m.Request != nil:
+		patch = m.Request.State
+	case m.Result != nil:
+		patch = m.Result.State
+	case m.Progress != nil:
+		for i := range m.Progress.Texts {
+			size += overhead + len(m.Progress.Texts[i].Output)
+		}
+	}
+	if patch != nil && patch.Chat != nil {
+		for i := range patch.Chat.Insert {
+			size += overhead + len(patch.Chat.Insert[i].Data)
+		}
+	}
+	return size + size/2
 }
 
 // Decode reads and validates a message from a peer that is not trusted.

@@ -117,8 +117,10 @@ func (p *pass) scan(re *pattern, from int) *ecma.Scanner {
 	if !re.MayMatch(p.text) {
 		return nil
 	}
+	if p.scanner = re.Scan(p.text, from); !p.scanner.Seek() {
+		return nil
+	}
 	p.work()
-	p.scanner = re.Scan(p.text, from)
 	return &p.scanner
 }
 

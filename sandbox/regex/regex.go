@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/vaude-bench/vaude/sandbox/js"
 	"github.com/vaude-bench/vaude/sandbox/macro/cbs"
 	"github.com/vaude-bench/vaude/sandbox/macro/tavern"
 	"github.com/vaude-bench/vaude/sandbox/meter"
@@ -176,7 +175,7 @@ func (p *pass) runText(step int, message *protocol.Text, text string) protocol.T
 				l.run(p)
 			}
 		}
-		if output = js.WellFormed(p.text.String()); len(output) > protocol.MaxState {
+		if output = p.text.WellFormed(); len(output) > protocol.MaxState {
 			p.meter.Stop(protocol.TooLarge("the output", protocol.MaxState))
 		}
 	})

@@ -16,8 +16,8 @@ import (
 func spans(m *meter.Meter, re *Regexp, subject string, everywhere bool) (all [][2]int) {
 	text := NewText(m)
 	text.Set(subject)
-	if re.finder = nil; everywhere {
-		re.finder = finderOf([]opening{anyOpening()})
+	if re.search = nil; everywhere {
+		re.search = &search{lead: finderOf([]opening{anyOpening()})}
 	}
 	for s := re.Scan(text, 0); s.Next(); {
 		start, end := s.Span(0)
@@ -38,7 +38,8 @@ func compare(t *testing.T, timeout time.Duration, source, flags, subject string)
 	})
 }
 
-func TestTheFinderSkipsNoMatch(t *testing.T) {
+// eachRandomCase gives check the same small patterns, flags and texts on each run.
+func eachRandomCase(check func(source, flags, subject string)) {
 	random := rand.New(rand.NewPCG(1, 2))
 	draw := func(most int, from ...string) (text string) {
 		for range random.IntN(most) + 1 {
@@ -53,13 +54,38 @@ func TestTheFinderSkipsNoMatch(t *testing.T) {
 			if depth > 0 && random.IntN(4) == 0 {
 				atom = draw(1, "(", "(?:", "(?=", "(?!", "(?<=", "(?<!") + pattern(depth-1) + draw(1, "", "|"+pattern(depth-1)) + ")"
 			}
-			text += atom + draw(1, "", "", "", "*", "+", "?", "*?", "{2}")
+			text += atom + draw(1, "", "", "", "*", "+", "?", "*?", "+?", "{2}")
 		}
 		return text
 	}
 	for range 5000 {
-		compare(t, metered.Patient, pattern(2), draw(1, "g", "gu", "gi", "gm", "gs"), draw(12, "a", "b", "A", "가", "😀", " ", "\n"))
+		check(pattern(2), draw(1, "g", "gu", "gi", "gm", "gs"), draw(12, "a", "b", "A", "가", "😀", " ", "\n"))
 	}
+}
+
+func TestTheFinderSkipsNoMatch(t *testing.T) {
+	eachRandomCase(func(source, flags, subject string) { compare(t, metered.Patient, source, flags, subject) })
+	for _, source := range []string{`(.)\1`, `(a|b)\1+`, `([^a])\1{2}b`, `(?=.*b)(?=.*가).*`, `(?<=a )[^]*?(?=가)`, `^.*(가|😀).*$`} {
+		eachRandomCase(func(_, flags, subject string) {
+			if len(subject)%8 == 0 {
+				compare(t, metered.Patient, source, flags, subject)
+			}
+		})
+	}
+}
+
+func TestALazyLoopInStridesMatchesAsOneInSteps(t *testing.T) {
+	inSteps := strings.NewReplacer("*?", "{0,99}?", "+?", "{1,99}?")
+	eachRandomCase(func(source, flags, subject string) {
+		m, _ := metered.Start(t, metered.Patient)
+		defer m.Close()
+		if re, err := Compile(m, source, flags); err == nil {
+			plain, _ := Compile(m, inSteps.Replace(source), flags)
+			if got, want := fmt.Sprint(spans(m, re, subject, false)), fmt.Sprint(spans(m, plain, subject, false)); got != want {
+				t.Errorf("/%s/%s on %q: got %s, want %s", source, flags, subject, got, want)
+			}
+		}
+	})
 }
 
 func TestStallsShowAndLongTextsDoNot(t *testing.T) {
@@ -70,6 +96,10 @@ func TestStallsShowAndLongTextsDoNot(t *testing.T) {
 		{`<a>(.|\s)*?</a>`, "<a>" + strings.Repeat("word ", 50), true},
 		{`^(?:a+)+$`, strings.Repeat("a", 60) + "!", true},
 		{`(?:\w*)*x`, strings.Repeat("a", 60) + "!", true},
+		{`.*:.*end`, strings.Repeat("a: ", 5000), true},
+		{`(?=.*end).*`, strings.Repeat("a", 100_000), true},
+		{`(?=.*end).*`, strings.Repeat("a line of words\n", 50_000) + "end", false},
+		{`<a>[^]*?</a>`, "<a>" + strings.Repeat("<", protocol.MaxText-7) + "</a>", false},
 		{`<a>(.|\n)*?</a>`, "<a>" + strings.Repeat("x", protocol.MaxText-7) + "</a>", false},
 		{`<a>(?:(?!</a>).)*</a>`, "<a>" + strings.Repeat("x", protocol.MaxText-7) + "</a>", false},
 	} {

@@ -70,7 +70,11 @@ type emitter struct {
 }
 
 // place is what a node lies within.
-type place struct{ repeat, lookbehind bool }
+type place struct {
+	repeat, lookbehind bool
+	// next, if not nil, has the characters without which what follows fails at once.
+	next charset.Set
+}
 
 func (e *emitter) group(open string, n *syntax.Node, in place) {
 	e.WriteString(open)
@@ -87,7 +91,11 @@ func (e *emitter) node(n *syntax.Node, in place) {
 			if i > 0 && contend(n.Subs[i-1], sub) {
 				e.WriteString(keepApart)
 			}
-			e.node(sub, in)
+			here := in
+			if i+1 < len(n.Subs) {
+				here.next = needs(n.Subs[i+1])
+			}
+			e.node(sub, here)
 		}
 	case syntax.Alternate:
 		e.alternate(n.Subs, in)
@@ -96,7 +104,7 @@ func (e *emitter) node(n *syntax.Node, in place) {
 	case syntax.Capture:
 		e.group("(", n.Subs[0], in)
 	case syntax.Look:
-		in.lookbehind = n.Behind
+		in.lookbehind, in.next = n.Behind, nil
 		e.group("(?"+pick(n.Behind, "<", "")+pick(n.Negate, "!", "="), n.Subs[0], in)
 	case syntax.Backref:
 		for _, group := range n.Groups { // those that took no part match nothing
@@ -109,6 +117,25 @@ func (e *emitter) node(n *syntax.Node, in place) {
 	case syntax.Boundary:
 		fmt.Fprintf(e, `(?%s:\%s)`, pick(n.AnyCase, "i", ""), pick(n.Negate, "B", "b"))
 	}
+}
+
+// needs returns the characters that n must start with, if it tests those first.
+func needs(n *syntax.Node) (set charset.Set) {
+	switch n = n.Least(); {
+	case n.Op == syntax.Char:
+		return n.Set
+	case n.Op == syntax.Concat && len(n.Subs) > 0, n.Op == syntax.Look && !n.Behind && !n.Negate:
+		return needs(n.Subs[0])
+	case n.Op == syntax.Alternate && len(n.Subs) <= widest:
+		for _, sub := range n.Subs {
+			first := needs(sub)
+			if first == nil {
+				return nil
+			}
+			set = set.Or(first)
+		}
+	}
+	return set
 }
 
 func pick(condition bool, yes, no string) string {
@@ -127,10 +154,11 @@ func (e *emitter) alternate(alternatives []*syntax.Node, in place) {
 	e.choice(alternatives, "|"+pick(in.repeat && !distinct(alternatives), keepApart, ""), in)
 }
 
+const widest = 16
+
 // choice writes a long list as a tree of short ones, because regexp2 compares
 // each pair of alternatives as it compiles.
 func (e *emitter) choice(alternatives []*syntax.Node, between string, in place) {
-	const widest = 16
 	size := (len(alternatives) + widest - 1) / widest
 	e.WriteString("(?:")
 	for i := 0; i < len(alternatives); i += size {
@@ -147,7 +175,13 @@ func (e *emitter) choice(alternatives []*syntax.Node, between string, in place) 
 
 func (e *emitter) repeat(n *syntax.Node, in place) {
 	body := n.Subs[0]
-	in.repeat = in.repeat || n.Max > 1
+	if body.Op == syntax.Char && n.Lazy && n.Min <= 1 && n.Max == syntax.Unbounded && !in.lookbehind && in.next != nil {
+		if stride := body.Set.And(in.next.Not()); len(stride) > 0 {
+			e.strides(n, stride)
+			return
+		}
+	}
+	in.repeat, in.next = in.repeat || n.Max > 1, nil
 	if body.Op == syntax.Capture && n.Max == syntax.Unbounded && !e.hasBackrefs && !in.lookbehind && oneStep(body.Subs[0]) {
 		// (x)* keeps each round's capture, too much for a long text. (?:x*(x))? keeps one.
 		e.WriteString("(?:")
@@ -166,6 +200,26 @@ func (e *emitter) repeat(n *syntax.Node, in place) {
 		fmt.Fprint(e, n.Max)
 	}
 	e.WriteString(pick(n.Lazy, "}?", "}"))
+}
+
+// strides writes a lazy loop of one set so that it stops only where what follows
+// may match. regexp2 takes ten times as long for a stop as for a character.
+func (e *emitter) strides(n *syntax.Node, stride charset.Set) {
+	step := n.Subs[0].Set
+	pass := func() {
+		e.WriteString("(?>")
+		e.set(stride)
+		e.WriteString("*)")
+	}
+	if n.Min == 1 {
+		e.set(step)
+	}
+	if pass(); step.Overlaps(stride.Not()) {
+		e.WriteString("(?:")
+		e.set(step)
+		pass()
+		e.WriteString(")*?")
+	}
 }
 
 // oneStep reports whether n matches one character, perhaps behind lookarounds,

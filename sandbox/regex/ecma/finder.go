@@ -3,12 +3,9 @@ package ecma
 import (
 	"bytes"
 	"slices"
-
-	"github.com/vaude-bench/vaude/sandbox/regex/charset"
-	"github.com/vaude-bench/vaude/sandbox/regex/syntax"
 )
 
-// finder finds the positions at which a match may start.
+// finder finds the positions that some openings allow.
 type finder struct {
 	openings []opening
 	// One of the bytes in gate is in any text that has a match. Nil says nothing.
@@ -18,41 +15,6 @@ type finder struct {
 	sought byte
 	// table has a bit set for each slot and lane that does not allow a byte.
 	table *[256]uint64
-
-	// run is the set of a loop that the pattern starts with, as in .*foo. The
-	// openings are then those of what follows it, and whole has the pattern's own.
-	run   charset.Set
-	whole func() *finder
-}
-
-func newFinder(tree *syntax.Node) *finder {
-	nodes := flatten(nil, tree)
-	whole := func() *finder { return finderOf(openings(anyOpening(), nodes)) }
-	if len(nodes) < 2 || nodes[0].Op != syntax.Repeat || nodes[0].Min > 1 || nodes[0].Max != syntax.Unbounded {
-		return whole()
-	}
-	step := nodes[0].Subs[0].Bare()
-	if step.Op != syntax.Char {
-		return whole()
-	}
-	start := anyOpening()
-	if nodes[0].Min == 1 {
-		start.slots[0] = image(step.Set)
-	}
-	f := finderOf(openings(start, nodes[1:]))
-	f.run, f.whole = shifted(step.Set), whole
-	return f
-}
-
-// flatten appends the nodes that n matches one after the other.
-func flatten(nodes []*syntax.Node, n *syntax.Node) []*syntax.Node {
-	if n = n.Bare(); n.Op != syntax.Concat {
-		return append(nodes, n)
-	}
-	for _, sub := range n.Subs {
-		nodes = flatten(nodes, sub)
-	}
-	return nodes
 }
 
 func finderOf(openings []opening) *finder {
@@ -84,7 +46,7 @@ func finderOf(openings []opening) *finder {
 	return f
 }
 
-// mayMatch is false for most texts that have no match.
+// mayMatch is false for most texts that have no such position.
 func (f *finder) mayMatch(t *Text) bool {
 	for _, b := range f.gate {
 		if t.seen[b] {
@@ -94,37 +56,16 @@ func (f *finder) mayMatch(t *Text) bool {
 	return f.gate == nil
 }
 
-// suited returns the finder for a text. Chromium tries a leading loop from each
-// character of a run. Where that would stall it, the matcher must try them too.
-func (f *finder) suited(v *view) *finder {
-	const stall = 5e8 // steps, which take Chromium about the time limit
-	if n := float64(len(v.runes)); f.run == nil || n*n/2 < stall {
-		return f
+// chance guesses what share of a chat's positions the finder stops at.
+func (f *finder) chance() (sum float64) {
+	for i := range f.openings {
+		sum += f.openings[i].chance()
 	}
-	steps, length := 0.0, 0.0
-	for _, c := range v.runes {
-		if length++; !f.run.Has(c) {
-			length = 0
-		}
-		if steps += length; steps > stall {
-			return f.whole()
-		}
-	}
-	return f
+	return sum
 }
 
-// next returns the first position from at on where a match may start, or -1.
-// It may start at each position from there through last.
-func (f *finder) next(v *view, at int) (first, last int) {
-	last = f.nextOpening(v.sketch, at)
-	first = last
-	for f.run != nil && first > at && f.run.Has(v.runes[first-1]) {
-		first--
-	}
-	return first, last
-}
-
-func (f *finder) nextOpening(sketch []byte, at int) int {
+// next returns the first position from at on that an opening allows, or -1.
+func (f *finder) next(sketch []byte, at int) int {
 	const ruledOut = 0xFF << 56
 	if f.table == nil {
 		f.fillTable()

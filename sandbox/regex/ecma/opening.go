@@ -1,6 +1,7 @@
 package ecma
 
 import (
+	"math"
 	"slices"
 
 	"github.com/vaude-bench/vaude/sandbox/regex/charset"
@@ -42,13 +43,38 @@ type opener struct {
 func openings(start opening, nodes []*syntax.Node) []opening {
 	o := opener{fuel: 1000}
 	all := o.walk(&syntax.Node{Op: syntax.Concat, Subs: nodes}, []opening{start})
-	if len(all) <= lanes {
-		return all
+	for len(all) > lanes {
+		all = joinNearest(all)
 	}
-	for i := lanes; i < len(all); i++ {
-		all[i%lanes].widen(&all[i])
+	return all
+}
+
+// joinNearest makes one of the two openings that, so joined, allow the fewest
+// further positions of a chat.
+func joinNearest(all []opening) []opening {
+	chances := make([]float64, len(all))
+	into, from, least := 0, 0, math.Inf(1)
+	for j := range all {
+		chances[j] = all[j].chance()
+		for i := 0; i < j && least > 0; i++ {
+			joined := all[i]
+			joined.widen(&all[j])
+			if more := joined.chance() - chances[i] - chances[j]; more < least {
+				into, from, least = i, j, more
+			}
+		}
 	}
-	return all[:lanes]
+	all[into].widen(&all[from])
+	return slices.Delete(all, from, from+1)
+}
+
+// chance guesses what share of a chat's positions the opening allows.
+func (o *opening) chance() float64 {
+	chance := 1.0
+	for _, slot := range o.slots {
+		chance *= min(1, float64(slot.frequency())/1000)
+	}
+	return chance
 }
 
 func (o *opening) widen(other *opening) {
@@ -178,6 +204,14 @@ func (o *opener) look(n *syntax.Node, from []opening) (all []opening) {
 	// What follows a costly lookaround must not spare the matcher that cost.
 	if c := costOf(n); c.degree > 1 || !c.within(1e6, 0) {
 		return closed(from)
+	}
+	body := flatten(nil, n.Subs[0])
+	switch {
+	case len(body) == 0:
+	case n.Behind && !n.Negate && body[len(body)-1].Least().Op == syntax.Char:
+		return narrow(from, image(body[len(body)-1].Least().Set), anyByte(), 0)
+	case n.Behind && n.Negate && len(body) == 1 && body[0].Op == syntax.Char:
+		return narrow(from, image(body[0].Set.Not()).withEdge(), anyByte(), 0)
 	}
 	return from
 }

@@ -7,9 +7,9 @@
 //
 // regexp2 decides every match, but is asked about one position at a time
 // (scan.go). Its own search would skip work that freezes Chromium, and cannot be
-// polled. finder.go passes over the positions that Chromium also leaves at once,
-// by the first characters of a match (opening.go) in a one-byte sketch of the
-// text (sketch.go).
+// polled. search.go passes over the positions that Chromium also leaves quickly.
+// For that, finder.go looks for the first characters of a match or of a later part
+// (opening.go) in a one-byte sketch of the text (sketch.go).
 package ecma
 
 import (
@@ -37,7 +37,7 @@ type Regexp struct {
 	tree *syntax.Node // Root, simplified
 	cost cost
 	// These two are made when first needed: most rules never get that far.
-	finder  *finder
+	search  *search
 	matcher *regexp2.Regexp
 }
 

@@ -2,6 +2,7 @@ package ecma
 
 import (
 	"errors"
+	"math"
 	"runtime"
 	"slices"
 	"time"
@@ -23,11 +24,10 @@ type Scanner struct {
 	Deadline time.Time
 	GaveUp   bool
 
-	re     *Regexp
-	text   *Text
-	view   *view
-	finder *finder
-	// A match may start at each position of the view from at through last.
+	re   *Regexp
+	text *Text
+	view *view
+	// at is the next position to try. Up to last, a match can reach the landmark.
 	at, last int
 	timed    bool
 }
@@ -35,16 +35,17 @@ type Scanner struct {
 // MayMatch is a quick test. If it is false, the text has no match, and Chromium
 // finds that out quickly too.
 func (re *Regexp) MayMatch(t *Text) bool {
-	if re.finder == nil {
-		re.finder = newFinder(re.tree)
+	if re.search == nil {
+		re.search = newSearch(re.tree)
 	}
-	return re.finder.mayMatch(t) || re.finder.suited(&t.units) != re.finder
+	mark := re.search.landmark
+	return re.search.lead.mayMatch(t) && (mark == nil || mark.mayMatch(t) || !mark.spares(&t.units))
 }
 
 // Scan returns a scanner that starts at from, which JavaScript calls lastIndex.
 func (re *Regexp) Scan(t *Text, from int) Scanner {
 	const quick = 200_000 // steps that need no clock
-	s := Scanner{re: re, text: t, view: &t.units, at: from, last: -1}
+	s := Scanner{re: re, text: t, view: &t.units, at: from, last: math.MaxInt}
 	if !re.MayMatch(t) {
 		s.at = t.Len() + 1
 		return s
@@ -53,18 +54,35 @@ func (re *Regexp) Scan(t *Text, from int) Scanner {
 		s.view = t.byPoints()
 		s.at, _ = slices.BinarySearch(t.pointsAt, int32(from))
 	}
-	s.finder, s.timed = re.finder.suited(s.view), !re.cost.within(quick, t.Len())
+	if s.timed = !re.cost.within(quick, t.Len()); re.search.landmark.spares(s.view) {
+		s.last = -1
+	}
 	return s
+}
+
+// Seek goes to the next position at which a match may start, if there is one. It
+// takes time in proportion to the text that it passes.
+func (s *Scanner) Seek() bool {
+	end, search := len(s.view.runes), s.re.search
+	for s.at <= end && !s.re.Sticky {
+		if s.at > s.last {
+			s.at, s.last = search.landmark.reach(s.view, s.at)
+		}
+		if s.at >= 0 {
+			s.at = search.start(s.view, s.at)
+		}
+		if s.at < 0 {
+			s.at = end + 1
+		} else if s.at <= s.last {
+			break
+		}
+	}
+	return s.at <= end
 }
 
 // Next finds the next match.
 func (s *Scanner) Next() bool {
-	for end := len(s.view.runes); s.at <= end; s.at++ {
-		if s.at > s.last && !s.re.Sticky {
-			if s.at, s.last = s.finder.next(s.view, s.at); s.at < 0 {
-				break
-			}
-		}
+	for ; s.Seek(); s.at++ {
 		if s.attempt() {
 			spans := s.text.spans
 			s.at = max(spans[1], s.at+1)

@@ -28,7 +28,8 @@ var blocks = [...]block{
 	{0xBF, 0xA0, 3},    // Latin-1 punctuation
 	{0x167F, 0xA4, 7},  // alphabets
 	{0x1FFF, 0xAC, 1},  // rare ones
-	{0x203F, 0xAE, 15}, // quotes, dashes and spaces
+	{0x200F, 0xFA, 3},  // spaces, some of no width
+	{0x203F, 0xAE, 15}, // quotes and dashes
 	{0x2FFF, 0xBE, 7},  // symbols
 	{0x303F, 0xC6, 15}, // CJK punctuation
 	{0x30FF, 0xD6, 7},  // kana
@@ -104,20 +105,15 @@ func (s byteSet) all(yield func(byte) bool) {
 }
 
 // frequency guesses how many in a thousand characters of a chat are in the set.
-func (s byteSet) frequency() (sum int) {
-	for b := range s.all {
-		switch {
-		case b == ' ':
-			sum += 170
-		case 'a' <= b && b <= 'z':
-			sum += 30
-		case b == '.', b == ',', b == '\n', b == '"', b == '*', b&^hangulMask == hangulBase:
-			sum += 12
-		case b == '<', b == '>', b == '/', b == '=', 'A' <= b && b <= 'Z':
-			sum += 3
-		default:
-			sum++
-		}
-	}
-	return sum
+func (s byteSet) frequency() int {
+	const (
+		space   = 1 << ' '
+		usual   = 1<<'.' | 1<<',' | 1<<'\n' | 1<<'"' | 1<<'*'
+		markup  = 1<<'<' | 1<<'>' | 1<<'/' | 1<<'='
+		letters = 1<<26 - 1
+		hangul  = 1<<(hangulMask+1) - 1
+	)
+	count := func(word int, mask uint64) int { return bits.OnesCount64(s[word] & mask) }
+	return s.size() + 169*count(0, space) + 29*count(1, letters<<('a'-64)) +
+		11*(count(0, usual)+count(hangulBase/64, hangul)) + 2*(count(0, markup)+count(1, letters<<('A'-64)))
 }

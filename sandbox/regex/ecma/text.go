@@ -77,6 +77,14 @@ func (t *Text) String() string {
 	return t.text
 }
 
+// WellFormed returns the text in UTF-8, with U+FFFD for half a pair.
+func (t *Text) WellFormed() string {
+	if !t.seen[astral] {
+		return t.String()
+	}
+	return js.WellFormed(t.String())
+}
+
 // Sketch returns the text's ASCII, with other bytes in place of the other
 // characters. It costs nothing, and is valid until the text changes.
 func (t *Text) Sketch() string { return unsafe.String(&t.units.sketch[1], t.Len()) }

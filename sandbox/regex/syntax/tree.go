@@ -69,6 +69,15 @@ func (n *Node) Bare() *Node {
 	return n
 }
 
+// Least returns the node without the groups, and the repeats of one or more
+// rounds, around it. A match of the node starts and ends with one of that.
+func (n *Node) Least() *Node {
+	for n.Op == Capture || n.Op == Repeat && n.Min > 0 {
+		n = n.Subs[0]
+	}
+	return n
+}
+
 // Varies reports whether the node is a repeat with a choice of counts.
 func (n *Node) Varies() bool { return n.Op == Repeat && n.Min < n.Max }
 
