@@ -8,39 +8,19 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// Encode stamps m with the version and returns it as JSON on one line. Bytes
-// that are not UTF-8 become U+FFFD. Past a budget the error is a [*Failure].
+// Encode returns m, with the version, as one line of text: JSON, and perhaps an
+// annex. Bytes that are not UTF-8 become U+FFFD. Past a budget the error is a [*Failure].
 func Encode(m *Message) ([]byte, error) {
+	m = new(*m)
 	m.Version = Version
-	var data bytes.Buffer
-	data.Grow(m.bulk())
-	if err := json.MarshalWrite(&data, m, jsontext.AllowInvalidUTF8(true)); err != nil {
+	annex, size := detach(m.chatTexts())
+	const jsonEach = 160
+	data := bytes.NewBuffer(make([]byte, 0, size+jsonEach*len(annex))) // it doubles, where Marshal's own grows by a quarter
+	if err := json.MarshalWrite(data, m, jsontext.AllowInvalidUTF8(true)); err != nil {
 		return nil, fmt.Errorf("encoding a %s message: %w", m.Type, err)
 	}
-	return data.Bytes(), withinBudget(data.Bytes())
-}
-
-// bulk guesses at the size of a message that carries a chat or its outputs. Room
-// that stays unused is never touched, and costs far less than growing.
-func (m *Message) bulk() (size int) {
-	const overhead = 128
-	var patch *Patch
-	switch {
-	case m.Request != nil:
-		patch = m.Request.State
-	case m.Result != nil:
-		patch = m.Result.State
-	case m.Progress != nil:
-		for i := range m.Progress.Texts {
-			size += overhead + len(m.Progress.Texts[i].Output)
-		}
-	}
-	if patch != nil && patch.Chat != nil {
-		for i := range patch.Chat.Insert {
-			size += overhead + len(patch.Chat.Insert[i].Data)
-		}
-	}
-	return size + size/2
+	message := appendAnnex(data.Bytes(), annex)
+	return message, withinBudget(message)
 }
 
 // Decode reads and validates a message from a peer that is not trusted.
@@ -49,8 +29,14 @@ func Decode(data []byte) (*Message, error) {
 		return nil, err
 	}
 	m := new(Message)
+	data, annex, hasAnnex := bytes.Cut(data, []byte{separator})
 	if err := json.Unmarshal(data, m, json.RejectUnknownMembers(true)); err != nil {
 		return nil, fmt.Errorf("malformed message: %.300s", err.Error())
+	}
+	if hasAnnex {
+		if err := attach(annex, m.chatTexts()); err != nil {
+			return nil, err
+		}
 	}
 	if err := m.validate(); err != nil {
 		return nil, err
@@ -81,6 +67,7 @@ func withinBudget(data []byte) error {
 	if len(data) > MaxWire {
 		return WireFailure()
 	}
+	data, _, _ = bytes.Cut(data, []byte{separator})
 	depth := 0
 	for i := 0; i < len(data); i++ {
 		switch data[i] {

@@ -32,6 +32,7 @@ var accepted = []string{
 	`{"v":1,"type":"progress","id":1,"progress":{"log":["\\\"[[[["],"at":{"step":0,"item":2}}}`,
 	`{"v":1,"type":"result","id":1,"result":{"lua":{"value":{"token":[1]}}}}`,
 	`{"v":1,"type":"refusal","refusal":{"reason":"no"}}`,
+	`{"v":1,"type":"progress","id":1,"progress":{"texts":[{},{"same":true}]}}` + "\x1fone\vtwo\x1f\x1f",
 }
 
 func TestDecodeAccepts(t *testing.T) {

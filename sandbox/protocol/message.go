@@ -1,7 +1,8 @@
 // Package protocol defines everything that crosses the boundary between the
 // trusted side and a worker, in either direction and on either transport.
 //
-// A [Message] is a versioned tagged union of plain values, coded as JSON.
+// A [Message] is a versioned tagged union of plain values, coded as JSON
+// with an annex for long chats (annex.go).
 // [Decode] refuses a wrong version, an unknown type, a key that no struct here
 // lists, and anything past the budgets in limits.go. Only maps such as
 // [State.Vars] have keys of the user's choosing, and those are data.
