@@ -6,18 +6,26 @@ import (
 )
 
 // NumArgs returns the number of arguments of the running [GoFunc].
-func (t *Thread) NumArgs() int { return t.state.GetTop() }
+func (t *Thread) NumArgs() int { return t.top - t.base - 1 }
 
 // Arg returns argument n, counting from 1, or Nil past the last.
-func (t *Thread) Arg(n int) Value { return t.state.Get(n) }
+func (t *Thread) Arg(n int) Value { return t.arg(n).box() }
+
+func (t *Thread) arg(n int) operand { return t.slots[min(t.base+n, t.top)] }
 
 // ArgsFrom returns a copy of argument n and those after it.
-func (t *Thread) ArgsFrom(n int) []Value {
-	args := make([]Value, max(t.NumArgs()-n+1, 0))
-	for i := range args {
-		args[i] = t.Arg(n + i)
-	}
-	return args
+func (t *Thread) ArgsFrom(n int) []Value { return boxAll(t.slots[min(t.base+n, t.top):t.top]) }
+
+// IntArg returns argument n if it is an [Int].
+func (t *Thread) IntArg(n int) (int64, bool) { return t.arg(n).integer(), t.arg(n).isInt() }
+
+// ArgLess is [Thread.Less] for two arguments.
+func (t *Thread) ArgLess(a, b int) bool { return t.before(t.arg(a), t.arg(b), false) }
+
+// ReturnArg is [Thread.Return] for one argument.
+func (t *Thread) ReturnArg(n int) int {
+	t.stage(t.arg(n))
+	return 1
 }
 
 // ArgError raises "bad argument #n to 'name' (problem)".
@@ -69,6 +77,9 @@ func (t *Thread) CheckNumber(n int) Value {
 
 // CheckFloat returns argument n as a float.
 func (t *Thread) CheckFloat(n int) float64 {
+	if o := t.arg(n); o.isNumber() {
+		return o.number()
+	}
 	f, ok := ToFloat(t.Arg(n))
 	if !ok {
 		t.TypeError(n, "number")
@@ -78,6 +89,9 @@ func (t *Thread) CheckFloat(n int) float64 {
 
 // CheckInt returns argument n as an integer. Luau drops a fraction; Lua 5.4 raises.
 func (t *Thread) CheckInt(n int) int64 {
+	if i, ok := t.IntArg(n); ok {
+		return i
+	}
 	if i, ok := ToInt(t.Arg(n)); ok {
 		return i
 	}
@@ -93,6 +107,9 @@ func (t *Thread) CheckInt(n int) int64 {
 
 // CheckString returns argument n as a string. It converts a number.
 func (t *Thread) CheckString(n int) string {
+	if s, ok := t.arg(n).text(); ok {
+		return s
+	}
 	s, ok := t.AsString(t.Arg(n))
 	if !ok {
 		t.TypeError(n, "string")
@@ -133,7 +150,7 @@ func CheckData[T any](t *Thread, n int, want string) T {
 
 // OptInt is [Thread.CheckInt] with a default for nil.
 func (t *Thread) OptInt(n int, otherwise int64) int64 {
-	if IsNil(t.Arg(n)) {
+	if t.arg(n).isNil() {
 		return otherwise
 	}
 	return t.CheckInt(n)
@@ -141,7 +158,7 @@ func (t *Thread) OptInt(n int, otherwise int64) int64 {
 
 // OptFloat is [Thread.CheckFloat] with a default for nil.
 func (t *Thread) OptFloat(n int, otherwise float64) float64 {
-	if IsNil(t.Arg(n)) {
+	if t.arg(n).isNil() {
 		return otherwise
 	}
 	return t.CheckFloat(n)
@@ -149,7 +166,7 @@ func (t *Thread) OptFloat(n int, otherwise float64) float64 {
 
 // OptString is [Thread.CheckString] with a default for nil.
 func (t *Thread) OptString(n int, otherwise string) string {
-	if IsNil(t.Arg(n)) {
+	if t.arg(n).isNil() {
 		return otherwise
 	}
 	return t.CheckString(n)

@@ -19,12 +19,11 @@ var arithEvents = [...]string{
 func (t *Thread) arith(at *site, op syntax.Op, a, b operand) operand {
 	t.at = at
 	if a.isInt() && b.isInt() && op != syntax.Div && op != syntax.Pow && !t.IsLuau() {
-		return intOperand(t.arithInts(op, a.bits, b.bits))
+		return intOperand(t.arithInts(op, a.integer(), b.integer()))
 	}
-	x, leftIsNumber := a.number()
-	y, rightIsNumber := b.number()
+	x, y := a.number(), b.number()
 	switch {
-	case !leftIsNumber || !rightIsNumber:
+	case !a.isNumber() || !b.isNumber():
 		return t.arithObjects(op, a.box(), b.box())
 	case op >= syntax.BitAnd:
 		return intOperand(t.arithInts(op, t.exactInt(a, 0), t.exactInt(b, 1)))
@@ -36,7 +35,7 @@ func (t *Thread) arith(at *site, op syntax.Op, a, b operand) operand {
 
 func (t *Thread) exactInt(n operand, which int) int64 {
 	if n.isInt() {
-		return n.bits
+		return n.integer()
 	}
 	i, ok := FloatToInt(n.float())
 	if !ok {
@@ -146,7 +145,7 @@ func (t *Thread) arithObjects(op syntax.Op, a, b Value) operand {
 	case isString(a) || isString(b):
 		t.fail("attempt to %s a '%s' with a '%s'", event[2:], TypeName(a), TypeName(b))
 	}
-	if _, isNumber := unbox(a).number(); isNumber {
+	if unbox(a).isNumber() {
 		t.failOperand(action, b, 1)
 	}
 	t.failOperand(action, a, 0)

@@ -35,7 +35,7 @@ var baseLibrary = sync.OnceValue(func() *Table {
 		{"rawlen", rawLen}, {"rawset", rawSet}, {"tonumber", toNumber}, {"tostring", toString},
 		{"type", func(t *Thread) int { return t.Return(typeNames[t.CheckAny(1).Type()]) }},
 	}.AddTo(NewTable(0, 128))
-	base.SetString("next", helpers().next)
+	base.SetString("next", nextFunction)
 	return base
 })
 
@@ -126,14 +126,21 @@ func collectGarbage(t *Thread) int {
 	}
 }
 
+// A generic for knows these two, and does their work itself.
+var nextFunction, nextIndexFunction = new(Function), new(Function)
+
+func init() { nextFunction.inGo, nextIndexFunction.inGo = next, nextIndex }
+
 func next(t *Thread) int {
 	table := t.CheckTable(1)
-	at, ok := table.positionAfter(t.Arg(2))
+	at, ok := table.positionAfter(t.arg(2))
 	if !ok {
 		t.fail("invalid key to 'next'")
 	}
-	if key, v, _ := table.pairFrom(at); v != nil {
-		return t.Return(key.box(), v)
+	if key, v, _ := table.pairFrom(at); !v.isNil() {
+		t.stage(key)
+		t.stage(v)
+		return 2
 	}
 	return t.Return(Nil)
 }
@@ -145,14 +152,14 @@ func pairs(t *Thread) int {
 	} else if handler := t.Metafield(object, "__pairs"); !IsNil(handler) {
 		return t.Return(append(t.CallYieldable(handler, object), Nil, Nil, Nil)[:3]...)
 	}
-	return t.Return(helpers().next, object, Nil)
+	return t.Return(nextFunction, object, Nil)
 }
 
 func ipairs(t *Thread) int {
 	if t.IsLuau() {
 		t.CheckTable(1)
 	}
-	return t.Return(helpers().nextIndex, t.CheckAny(1), Int(0))
+	return t.Return(nextIndexFunction, t.CheckAny(1), Int(0))
 }
 
 func nextIndex(t *Thread) int {

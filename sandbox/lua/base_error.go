@@ -20,30 +20,27 @@ func raise(t *Thread) int {
 	return 0
 }
 
-func callArguments(t *Thread) int {
-	t.call(t.NumArgs()-1, multipleResults)
-	return t.NumArgs()
-}
-
 func pcall(t *Thread) int {
 	t.CheckAny(1)
+	t.insert(t.base+1, t.arg(1))
 	return t.protectArguments(nil)
 }
 
 func xpcall(t *Thread) int {
 	handler := t.CheckFunction(2)
-	t.state.Remove(2)
+	t.slots[t.base+2] = t.arg(1)
 	return t.protectArguments(handler)
 }
 
-// protectArguments calls the first argument with the others, and returns as pcall does.
+// protectArguments calls the second argument with those after it, and returns as pcall does.
 func (t *Thread) protectArguments(handler *Function) int {
-	level := len(t.closing)
-	err := t.try(protectedCall{body: callArguments}, t.NumArgs())
+	level, base := len(t.closing), t.base+2
+	t.slots[base-1] = boolOperand(true)
+	err := t.try(false, func() { t.invokeFromGo(base) })
 	if err == nil {
-		t.state.Insert(True, 1)
-		return t.NumArgs()
+		return 1 + t.top - base
 	}
+	t.dropTo(base)
 	err = t.handle(handler, err)
 	if later := t.closeDownTo(level, err); later != err {
 		err = t.handle(handler, later)

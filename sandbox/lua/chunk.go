@@ -1,11 +1,8 @@
 package lua
 
 import (
-	"cmp"
 	"maps"
 	"slices"
-
-	glua "github.com/yuin/gopher-lua"
 
 	"github.com/vaude-bench/vaude/sandbox/lua/syntax"
 	"github.com/vaude-bench/vaude/sandbox/meter"
@@ -26,29 +23,31 @@ type Source struct {
 
 // Chunk is a compiled script. VMs of its dialect may share it, one at a time.
 type Chunk struct {
-	internal
-	name      string
-	loaded    bool // it came from load
-	library   bool
-	proto     *glua.FunctionProto
-	envInCell bool
-	sites     []*site
-	globals   map[string]int // the first line that uses each
-	assigned  map[string]bool
-	hits      map[int]*int // by line; nil unless it counts coverage
+	name     string
+	loaded   bool // it came from load
+	library  bool
+	main     *body
+	globals  map[string]int // the first line that uses each
+	assigned map[string]bool
+	hits     map[int]*hits // by line; nil unless it counts coverage
 }
 
-// compiler is what the functions of a chunk share while they are lowered.
+// hits counts the runs of the first statement on a line.
+type hits struct {
+	stmt  syntax.Stmt
+	count int
+}
+
+// compiler is what the functions of a chunk share.
 type compiler struct {
-	meter   *meter.Meter
 	dialect Dialect
 	chunk   *Chunk
-	plan    *plan
-	main    *syntax.Function
+	bodies  map[*syntax.Function]*body
 	strings map[string]Value
 }
 
-// Compile compiles a script. The failure is a syntax error or one of m's ceilings.
+// Compile parses a script, and leaves each function to be compiled at its first call.
+// The failure is a syntax error or one of m's ceilings.
 func Compile(m *meter.Meter, source Source) (chunk *Chunk, failure *protocol.Failure) {
 	var err *syntax.Error
 	if failure = m.Catch(func() { chunk, err = compile(m, source, syntax.Parse) }); err != nil {
@@ -59,30 +58,30 @@ func Compile(m *meter.Meter, source Source) (chunk *Chunk, failure *protocol.Fai
 
 type parser func(*meter.Meter, string, Dialect) (*syntax.File, *syntax.Error)
 
-func compile(m *meter.Meter, source Source, parse parser) (chunk *Chunk, err *syntax.Error) {
+func compile(m *meter.Meter, source Source, parse parser) (*Chunk, *syntax.Error) {
 	file, err := parse(m, source.Text, source.Dialect)
 	if err != nil {
 		return nil, err
 	}
-	defer func() {
-		if cause := recover(); cause != nil {
-			if err, _ = cause.(*syntax.Error); err == nil {
-				panic(cause)
-			}
-		}
-	}()
-	c := &compiler{meter: m, dialect: source.Dialect, plan: newPlan(file), main: file.Main, strings: map[string]Value{}}
-	c.chunk = &Chunk{name: source.Name, library: source.Library, envInCell: inCell(file.Env), globals: map[string]int{}, assigned: c.plan.assigned}
+	chunk := &Chunk{name: source.Name, library: source.Library, globals: map[string]int{}, assigned: map[string]bool{}}
+	c := &compiler{dialect: source.Dialect, chunk: chunk, bodies: map[*syntax.Function]*body{}, strings: map[string]Value{}}
+	chunk.main = c.body(file.Main)
 	for _, use := range slices.Backward(file.Env.Uses) {
-		c.chunk.globals[use.Name] = use.Line()
+		chunk.globals[use.Name] = use.Line()
+		if use.Assigned {
+			chunk.assigned[use.Name] = true
+		}
 	}
-	// Instructions that can raise nothing all have the first site.
-	c.chunk.sites = []*site{{function: &functionInfo{chunk: c.chunk, name: "?"}}}
 	if source.Cover {
-		c.chunk.hits = map[int]*int{}
+		chunk.hits = map[int]*hits{}
+		syntax.Walk(file.Main, func(node syntax.Node) bool {
+			if s, ok := node.(syntax.Stmt); ok && chunk.hits[s.Line()] == nil && !isLabel(s) {
+				chunk.hits[s.Line()] = &hits{stmt: s}
+			}
+			return true
+		})
 	}
-	c.chunk.proto, _ = c.function(file.Main)
-	return c.chunk, nil
+	return chunk, nil
 }
 
 // intern gives equal strings one address, which makes comparing them quick.
@@ -95,31 +94,22 @@ func (c *compiler) intern(s string) Value {
 	return v
 }
 
-func (c *compiler) nameOf(fn *syntax.Function) string {
-	if fn == c.main {
-		return "main chunk"
-	}
-	return cmp.Or(fn.Name, "function")
-}
-
-// countHit returns what counts a statement's line, or nil. Of the statements on
-// a line only the first counts.
+// countHit returns what counts a statement's line, or nil.
 func (c *compiler) countHit(s syntax.Stmt) effect {
-	if c.chunk.hits == nil || c.chunk.hits[s.Line()] != nil || isLabel(s) {
+	line := c.chunk.hits[s.Line()]
+	if line == nil || line.stmt != s {
 		return nil
 	}
-	hits := new(int)
-	c.chunk.hits[s.Line()] = hits
-	return func(*Thread) flow { *hits++; return goesOn }
+	return func(*Thread) flow { line.count++; return goesOn }
 }
 
 // Function returns the chunk as a function whose globals are the fields of env.
 func (c *Chunk) Function(env Value) *Function {
 	holder := unbox(env)
-	if c.envInCell {
-		holder = operand{ref: &cell{value: holder}}
+	if inCell(c.main.source.Captures[0]) {
+		holder = objectOperand(&cell{value: holder})
 	}
-	return newClosure(c.proto, []operand{holder})
+	return &Function{body: c.main, captured: []operand{holder}}
 }
 
 // Expects returns the first line that reads a global which the chunk never
@@ -138,13 +128,8 @@ func (c *Chunk) Assigns(global string) bool { return c.assigned[global] }
 func (c *Chunk) TakeCoverage() []protocol.LineHits {
 	var lines []protocol.LineHits
 	for _, line := range slices.Sorted(maps.Keys(c.hits)) {
-		lines = append(lines, protocol.LineHits{Line: line, Hits: *c.hits[line]})
-		*c.hits[line] = 0
+		lines = append(lines, protocol.LineHits{Line: line, Hits: c.hits[line].count})
+		c.hits[line].count = 0
 	}
 	return lines
-}
-
-func chunkOf(fn *Function) *Chunk {
-	constants := fn.Proto.Constants
-	return constants[len(constants)-1].(*Chunk)
 }

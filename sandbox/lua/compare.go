@@ -48,6 +48,18 @@ func (t *Thread) LessEqual(a, b Value) bool {
 	return !Truthy(t.callMeta("__lt", handler, b, a))
 }
 
+// before is [Thread.Less] or [Thread.LessEqual], with no allocation for numbers.
+func (t *Thread) before(a, b operand, orEqual bool) bool {
+	const exact = 1 << 53 // below this, an integer is its float
+	if x, y := a.number(), b.number(); a.isNumber() && b.isNumber() && (x != y || -exact < x && x < exact) {
+		return x < y || orEqual && x == y
+	}
+	if orEqual {
+		return t.LessEqual(a.box(), b.box())
+	}
+	return t.Less(a.box(), b.box())
+}
+
 // binaryHandler returns the metamethod of a or, if it has none, of b.
 func (t *Thread) binaryHandler(a, b Value, event string) Value {
 	if handler := t.Metafield(a, event); !IsNil(handler) {

@@ -118,8 +118,6 @@ func (t *Thread) CloseCoroutine(co *Coroutine) *Error {
 // coroutineSet tracks the threads of a VM's coroutines.
 type coroutineSet struct {
 	live map[*Thread]liveCoroutine
-	idle []*Thread // deep threads that can be used again
-	deep int       // deep threads that were made
 
 	mu        sync.Mutex
 	abandoned []*Thread // their coroutines were collected
@@ -130,23 +128,10 @@ type liveCoroutine struct {
 	cleanup runtime.Cleanup
 }
 
-// maxDeepThreads is how many coroutines at a time can recurse as deeply as the
-// main thread. The others are shallow, so that thousands fit in memory.
-const maxDeepThreads = 32
-
 func (vm *VM) start(co *Coroutine) {
 	set := &vm.coroutines
 	set.killAbandoned()
-	var t *Thread
-	switch last := len(set.idle) - 1; {
-	case last >= 0:
-		t, set.idle = set.idle[last], set.idle[:last]
-	case set.deep < maxDeepThreads:
-		set.deep++
-		t = vm.newThread(deepStack)
-	default:
-		t = vm.newThread(shallowStack)
-	}
+	t := vm.newThread()
 	resume, kill := iter.Pull(t.runCoroutine)
 	co.thread, co.resume = t, resume
 	if set.live == nil {
@@ -163,16 +148,15 @@ func (t *Thread) runCoroutine(suspend func(struct{}) bool) {
 		}
 	}()
 	t.suspend = suspend
-	err := t.try(protectedCall{traced: true, body: func(t *Thread) int {
-		t.Push(t.running.body)
-		t.callUncounted(t.Return(t.transfer...), glua.MultRet)
-		t.transfer = t.ArgsFrom(1)
-		return 0
-	}}, 0)
+	err := t.try(true, func() {
+		base := t.stageCall(t.running.body, t.transfer)
+		t.invoke(base)
+		t.transfer = t.takeAll(base)
+	})
 	t.running.err = err
 }
 
-// finish marks co as dead and takes its thread back.
+// finish marks co as dead and ends its thread.
 func (vm *VM) finish(co *Coroutine) {
 	if t := co.thread; t != nil {
 		co.closing = t.closing
@@ -186,10 +170,7 @@ func (set *coroutineSet) release(t *Thread) {
 	delete(set.live, t)
 	live.cleanup.Stop()
 	live.kill()
-	t.closing, t.transfer = nil, nil
-	if t.size == deepStack {
-		set.idle = append(set.idle, t)
-	}
+	t.closeState()
 }
 
 // abandon runs on a goroutine of the garbage collector.

@@ -1,11 +1,10 @@
 package lua
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
-
-	glua "github.com/yuin/gopher-lua"
 
 	"github.com/vaude-bench/vaude/sandbox/protocol"
 )
@@ -77,74 +76,46 @@ func (t *Thread) Failure(err *Error) *protocol.Failure {
 }
 
 // Protect calls body and returns the error that it raised, or nil. Ceilings pass
-// through. body runs in a frame of its own, so read arguments before it and push
-// results after it.
+// through. Push results after it, not in body.
 func (t *Thread) Protect(body func()) *Error {
-	level := len(t.closing)
-	err := t.try(protectedCall{traced: true, body: func(*Thread) int { body(); return 0 }}, 0)
+	level, top := len(t.closing), t.top
+	err := t.try(true, body)
+	t.dropTo(top)
 	return t.closeDownTo(level, err)
 }
 
-// protectedCall carries a call into [Thread.try]'s frame, and its panic out.
-type protectedCall struct {
-	body   GoFunc
-	traced bool // whether an error needs its stack
-	cause  any
-}
-
-// unwind is the panic that makes gopher-lua drop frames. With an empty trace it
-// would build one, in time that is quadratic in the depth.
-var unwind = &glua.ApiError{Object: Nil, StackTrace: "-"}
-
-// try runs a call on the last nargs pushes, and leaves its results in their
-// place, or nothing after an error. It closes no to-be-closed value.
-func (t *Thread) try(call protectedCall, nargs int) *Error {
-	// gopher-lua corrupts its stack if a protected call's own frame is the one
-	// too many, so let that overflow happen out here.
-	t.Push(helpers().nothing)
-	t.state.Call(0, 0)
-
-	at, callers, nesting, unyielding := t.at, len(t.callers), t.nesting, t.unyielding
-	slots, base := len(t.slots), t.base
-	t.callers, t.at, t.protected = append(t.callers, at), nil, call
-	t.state.Insert(helpers().protected, t.NumArgs()-nargs+1)
-	failed := t.state.PCall(nargs, glua.MultRet, nil)
-	t.at, t.callers, t.nesting, t.unyielding = at, t.callers[:callers], nesting, unyielding
-	clear(t.slots[slots:])
-	t.slots, t.base = t.slots[:slots], base
-
-	cause := t.protected.cause
-	t.protected = protectedCall{}
-	if err, ok := cause.(*Error); ok || failed == nil {
+// try calls body, and returns its error with or without a stack. It closes no
+// to-be-closed value, and leaves what was staged.
+func (t *Thread) try(traced bool, body func()) *Error {
+	at, calls, base, nesting, unyielding, outer := t.at, len(t.calls), t.base, t.nesting, t.unyielding, t.traced
+	t.traced = traced
+	cause := t.catch(body)
+	t.at, t.calls, t.base, t.nesting, t.unyielding, t.traced = at, t.calls[:calls], base, nesting, unyielding, outer
+	t.frame = t.slots[base:]
+	if err, ok := cause.(*Error); ok || cause == nil {
 		return err
-	}
-	if cause == nil { // the results did not fit
-		return &Error{Value: String("stack overflow")}
 	}
 	panic(cause)
 }
 
-// runProtected is the frame in which [Thread.try] runs its call. It sees a panic
-// while the failed calls are still on gopher-lua's stack.
-func runProtected(t *Thread) int {
-	call := t.protected
+func (t *Thread) catch(body func()) (cause any) {
 	defer func() {
-		if cause := recover(); cause != nil {
-			t.protected.cause = t.examine(cause, call.traced)
-			panic(unwind)
+		if cause = recover(); cause != nil {
+			cause = t.examine(cause)
 		}
 	}()
-	return call.body(t)
+	body()
+	return nil
 }
 
-// examine notes where a panic came from, and turns gopher-lua's own two into errors.
-func (t *Thread) examine(cause any, traced bool) any {
-	if _, full := cause.(*glua.ApiError); full || cause == "lua callstack overflow" {
-		cause = &Error{Value: String(t.innermostSite().position() + "stack overflow")}
+// examine notes where a panic came from, and turns gopher-lua's own into an error.
+func (t *Thread) examine(cause any) any {
+	if isFull(cause) {
+		cause = t.overflowError()
 	}
 	switch cause := cause.(type) {
 	case *Error:
-		if traced && cause.Stack == nil {
+		if t.traced && cause.Stack == nil {
 			cause.Stack, cause.script = t.trace()
 		}
 	case *protocol.Failure:
@@ -155,6 +126,10 @@ func (t *Thread) examine(cause any, traced bool) any {
 	return cause
 }
 
+func (t *Thread) overflowError() *Error {
+	return &Error{Value: String(t.innermostSite().position() + "stack overflow")}
+}
+
 // closeDownTo closes the to-be-closed values above a level, after err or after
 // no error. An error in a __close takes err's place.
 func (t *Thread) closeDownTo(level int, err *Error) *Error {
@@ -163,10 +138,9 @@ func (t *Thread) closeDownTo(level int, err *Error) *Error {
 		if err != nil {
 			cause = err.Value
 		}
-		closeLast := func(t *Thread) int { t.closeLast(cause); return 0 }
-		if next := t.try(protectedCall{body: closeLast, traced: true}, 0); next != nil {
-			err = next
-		}
+		top := t.top
+		err = cmp.Or(t.try(true, func() { t.closeLast(cause) }), err)
+		t.dropTo(top)
 	}
 	return err
 }

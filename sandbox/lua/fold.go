@@ -44,8 +44,7 @@ func foldNumber(expr syntax.Expr) (operand, bool) {
 
 // foldOperator leaves alone what could raise an error, and a float result that is zero or NaN.
 func foldOperator(op syntax.Op, a, b operand) (operand, bool) {
-	x, _ := a.number()
-	y, _ := b.number()
+	x, y := a.number(), b.number()
 	i, leftIsWhole := ToInt(a.box())
 	j, rightIsWhole := ToInt(b.box())
 	switch bitwise := op >= syntax.BitAnd; {

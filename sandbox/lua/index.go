@@ -5,8 +5,6 @@ import "math"
 // maxMetaChain is Lua's limit on a chain of __index or __newindex tables.
 const maxMetaChain = 2000
 
-var indexHash = hashString("__index")
-
 // Metatable returns the metatable of v, whatever its __metatable says, or nil.
 func (t *Thread) Metatable(v Value) *Table {
 	switch v := v.(type) {
@@ -33,7 +31,7 @@ func (t *Thread) callMeta(event string, handler Value, args ...Value) Value {
 	if t.at == nil || t.IsLuau() {
 		return t.Call1(handler, args...)
 	}
-	if fn, ok := handler.(*Function); !ok || fn.IsG { // these may have to name it
+	if fn, ok := handler.(*Function); !ok || fn.IsGo() { // these may have to name it
 		t.at = t.at.withoutNames()
 		t.at.operands[0] = origin{"metamethod", event[2:]}
 	}
@@ -45,8 +43,8 @@ func (t *Thread) Index(object, key Value) Value {
 	for depth := range maxMetaChain {
 		table, isTable := object.(*Table)
 		if isTable {
-			if v := table.get(key); v != nil {
-				return v
+			if v := table.get(unbox(key)); !v.isNil() {
+				return v.box()
 			}
 		}
 		handler := t.Metafield(object, "__index")
@@ -69,7 +67,7 @@ func (t *Thread) Index(object, key Value) Value {
 func (t *Thread) SetIndex(object, key, v Value) {
 	for depth := range maxMetaChain {
 		handler := t.Metafield(object, "__newindex")
-		if table, ok := object.(*Table); ok && (IsNil(handler) || table.get(key) != nil) {
+		if table, ok := object.(*Table); ok && (IsNil(handler) || !table.get(unbox(key)).isNil()) {
 			t.RawSet(table, key, v)
 			return
 		}

@@ -8,17 +8,21 @@ import (
 	"github.com/vaude-bench/vaude/sandbox/lua/syntax"
 )
 
-// A kernel is one Go function that does the work of an expression or of a run
-// of statements. Lowered code passes it the registers that it reads, and takes
-// back those that it sets. In between they live in the thread's slots.
+// A kernel is a tree of Go closures that does the work of a whole function or, in
+// lowered code, of an expression or a run of statements. Its variables live in a
+// frame of the thread's slots. Lowered code passes it the registers that it reads,
+// and takes back those that it sets.
 type kernel struct {
 	*lowering
 	end int32 // where its source ends
 
-	size      int
-	given     map[syntax.Expr]int // parts that gopher-lua evaluates beforehand
+	// The frame has size slots. Those below used are taken, and those below kept stay so.
+	size, used, kept int
+
+	given     map[syntax.Expr]int // parts that have been evaluated beforehand
 	slots     map[*syntax.Variable]int
 	registers map[string]int
+	jumps     map[*syntax.Label]flow
 	// The arguments are the given parts and then the registers.
 	parts, reads     []argument
 	declared, writes []argument
@@ -30,7 +34,8 @@ type argument struct {
 	slot int
 }
 
-// The pieces of a kernel.
+// The pieces of a kernel. A call can move the frame, so none may index t.frame
+// in an expression that also runs another.
 type (
 	eval   func(t *Thread) operand
 	test   func(t *Thread) bool
@@ -39,28 +44,40 @@ type (
 )
 
 // flow says how a statement ended.
-type flow uint8
+type flow int
 
 const (
 	goesOn flow = iota
-	broke
 	continued
-	returned
+	broke
+	returned // with the results staged
+	jumped   // this and each one above stand for a label
 )
 
 func (l *lowering) newKernel(end syntax.Pos) *kernel {
 	return &kernel{lowering: l, end: end.Offset, slots: map[*syntax.Variable]int{}, registers: map[string]int{}}
 }
 
-// reserve returns the first of n new slots.
+// reserve returns the first of n slots, which are free again after their scope.
 func (k *kernel) reserve(n int) int {
-	k.size += n
-	return k.size - n
+	k.used += n
+	k.size = max(k.size, k.used)
+	return k.used - n
 }
+
+// keep returns a slot that nothing else in the kernel uses.
+func (k *kernel) keep() int {
+	k.size++
+	k.used, k.kept = k.size, k.size
+	return k.size - 1
+}
+
+// release frees the slots reserved since that many were used.
+func (k *kernel) release(used int) { k.used = max(used, k.kept) }
 
 // give has gopher-lua evaluate a part.
 func (k *kernel) give(part syntax.Expr, lowered ast.Expr) {
-	k.know(part, k.reserve(1))
+	k.know(part, k.keep())
 	k.parts = append(k.parts, argument{lowered, k.given[part]})
 }
 
@@ -75,39 +92,41 @@ func (k *kernel) know(part syntax.Expr, slot int) {
 // register returns the slot of a register of lowered code.
 func (k *kernel) register(name string) int {
 	if _, ok := k.registers[name]; !ok {
-		k.registers[name] = k.reserve(1)
+		k.registers[name] = k.keep()
 		k.reads = append(k.reads, argument{ident(name), k.registers[name]})
 	}
 	return k.registers[name]
 }
 
-// call returns the lowered call of the kernel. Its results are what body pushes,
+// call returns the lowered call of the kernel. Its results are what body stages,
 // and then the registers that it declares or writes.
 func (k *kernel) call(line int, body effect) *ast.FuncCallExpr {
 	args, inputs := splitArguments(slices.Concat(k.parts, k.reads))
 	_, outputs := splitArguments(slices.Concat(k.declared, k.writes))
 	size := k.size
 	run := func(t *Thread) int {
-		outer, base := t.base, len(t.slots)
-		t.slots, t.base = slices.Grow(t.slots, size)[:base+size], base
+		outer, base := t.base, t.top
+		t.growTo(base + size)
+		t.base, t.top, t.frame = base, base+size, t.slots[base:]
 		for i, slot := range inputs {
-			t.slots[base+slot] = unbox(t.state.Get(i + 1))
+			t.frame[slot] = unbox(t.state.Get(i + 1))
 		}
 		body(t)
 		for _, slot := range outputs {
-			t.Push(t.slots[base+slot].box())
+			t.stage(t.frame[slot])
 		}
-		clear(t.slots[base:])
-		t.slots, t.base, t.at = t.slots[:base], outer, nil
-		return t.NumArgs() - len(inputs)
+		count := t.handOver(base + size)
+		t.dropTo(base)
+		t.base, t.frame = outer, t.slots[outer:]
+		return count
 	}
 	return k.callAt(k.site(line), k.constant(newHelper(run)), args...)
 }
 
 // results is [kernel.call] for a kernel that only gives values.
-func (k *kernel) results(line int, push func(*Thread)) *ast.FuncCallExpr {
+func (k *kernel) results(line int, stage func(*Thread)) *ast.FuncCallExpr {
 	k.declared, k.writes = nil, nil
-	return k.call(line, func(t *Thread) flow { push(t); return returned })
+	return k.call(line, func(t *Thread) flow { stage(t); return returned })
 }
 
 // statements is [kernel.call] as lowered statements.
@@ -138,9 +157,3 @@ func splitArguments(list []argument) (exprs []ast.Expr, slots []int) {
 	}
 	return exprs, slots
 }
-
-// slot is a place that stays valid only until the next call or evaluation.
-func (t *Thread) slot(n int) *operand { return &t.slots[t.base+n] }
-
-func readSlot(n int) eval   { return func(t *Thread) operand { return *t.slot(n) } }
-func writeSlot(n int) store { return func(t *Thread, o operand) { *t.slot(n) = o } }

@@ -19,86 +19,60 @@ func (c *compiler) literal(e syntax.Expr) (Value, bool) {
 	return nil, false
 }
 
-func constantEval(v Value) eval {
-	o := unbox(v)
-	return func(*Thread) operand { return o }
-}
-
-// source is an operand that an operator reads without a call, where it can.
+// source is an operand that is read without a call if a slot holds it.
 type source struct {
-	eval     eval
-	slot     int // or -1
-	constant operand
+	eval eval
+	slot int
 }
 
-func (k *kernel) source(e syntax.Expr) *source {
-	if slot, ok := k.given[e]; ok {
-		return &source{slot: slot}
+func (s source) get(t *Thread) operand {
+	if s.eval != nil {
+		return s.eval(t)
 	}
-	if name, ok := e.(*syntax.Name); ok && name.Var != nil && !inCell(name.Var) {
-		if slot, ok := k.slotOf(name.Var); ok {
-			return &source{slot: slot}
-		}
-	}
-	if v, ok := k.literal(e); ok {
-		return &source{slot: -1, constant: unbox(v)}
-	}
-	return &source{eval: k.expr(e)}
+	return t.frame[s.slot]
 }
 
-// plain reads a source that has no eval.
-func (s *source) plain(t *Thread) operand {
-	if s.slot < 0 {
-		return s.constant
-	}
-	return t.slots[t.base+s.slot]
+func constant(v Value) source {
+	o := unbox(v)
+	return source{eval: func(*Thread) operand { return o }}
 }
 
-// both evaluates two sources in order.
-func both(t *Thread, left, right *source) (a, b operand) {
-	if left.eval != nil {
-		a = left.eval(t)
-	} else {
-		a = left.plain(t)
-	}
-	if right.eval != nil {
-		return a, right.eval(t)
-	}
-	return a, right.plain(t)
-}
-
-func (k *kernel) expr(expr syntax.Expr) eval {
+func (k *kernel) expr(expr syntax.Expr) source {
 	k.meter.Poll()
 	if slot, ok := k.given[expr]; ok {
-		return readSlot(slot)
+		return source{slot: slot}
+	}
+	if v, ok := k.literal(expr); ok {
+		return constant(v)
 	}
 	switch e := expr.(type) {
 	case *syntax.Name:
 		if e.Var != nil {
 			return k.read(e.Var)
 		}
-		return k.index(globalField(e))
-	case *syntax.Index:
-		return k.index(e)
+		expr = globalField(e)
 	case *syntax.Paren:
 		return k.expr(e.Inner)
+	}
+	return source{eval: k.eval(expr)}
+}
+
+// eval is [kernel.expr] for what needs work.
+func (k *kernel) eval(expr syntax.Expr) eval {
+	switch e := expr.(type) {
+	case *syntax.Index:
+		return k.index(e)
 	case *syntax.Vararg:
 		slot := k.register(k.varargs())
 		return func(t *Thread) operand {
-			if items := t.slot(slot).ref.(*record).items; len(items) > 0 {
+			if items := t.frame[slot].items(); len(items) > 0 {
 				return items[0]
 			}
-			return operand{ref: Nil}
+			return operand{}
 		}
 	case *syntax.Call:
-		if e.Method == nil && len(e.Args) == 1 && !isMultiple(e.Args[0]) {
-			return k.callOfOne(e)
-		}
-		call := k.invoke(e, 1)
-		return func(t *Thread) operand {
-			call(t)
-			return unbox(t.pop())
-		}
+		c := k.callOf(e)
+		return func(t *Thread) operand { return t.takeFirst(c.make(t)) }
 	case *syntax.Function:
 		return k.closure(e, nil)
 	case *syntax.Table:
@@ -109,118 +83,108 @@ func (k *kernel) expr(expr syntax.Expr) eval {
 		return k.binary(e)
 	case *syntax.Interpolation:
 		return k.interpolation(e)
-	case *syntax.IfElse:
-		cond, then, otherwise := k.test(e.Cond), k.expr(e.Then), k.expr(e.Else)
-		return func(t *Thread) operand {
-			if cond(t) {
-				return then(t)
-			}
-			return otherwise(t)
-		}
 	}
-	v, _ := k.literal(expr)
-	return constantEval(v)
-}
-
-// push returns what pushes the values of a list. tail marks the list of a return.
-func (k *kernel) push(list []syntax.Expr, tail bool) func(*Thread) {
-	var rest func(*Thread)
-	single, last := k.splitList(list)
-	evals := make([]eval, len(single))
-	for i, e := range single {
-		evals[i] = k.expr(e)
-	}
-	switch e := last.(type) {
-	case *syntax.Call:
-		at := k.callSite(e)
-		at.tail = tail && len(list) == 1
-		rest = k.invokeAt(at, e, multipleResults)
-	case *syntax.Vararg:
-		slot := k.register(k.varargs())
-		rest = func(t *Thread) {
-			items := t.slot(slot).ref.(*record).items
-			t.Grow(len(items))
-			for _, item := range items {
-				t.Push(item.box())
-			}
+	e := expr.(*syntax.IfElse)
+	cond, then, otherwise := k.test(e.Cond), k.expr(e.Then), k.expr(e.Else)
+	return func(t *Thread) operand {
+		if cond(t) {
+			return then.get(t)
 		}
-	}
-	return func(t *Thread) {
-		for _, e := range evals {
-			t.Push(e(t).box())
-		}
-		if rest != nil {
-			rest(t)
-		}
+		return otherwise.get(t)
 	}
 }
 
-// splitList takes off the end of a list an expression with multiple values.
-func (k *kernel) splitList(list []syntax.Expr) (single []syntax.Expr, last syntax.Expr) {
-	if n := len(list) - 1; n >= 0 && isMultiple(list[n]) {
-		if _, given := k.given[list[n]]; !given {
-			return list[:n], list[n]
+// values is a list of expressions. The last may give any number of values.
+type values struct {
+	single []source
+	rest   func(*Thread) // stages them
+}
+
+// values compiles a list. tail marks that of a return.
+func (k *kernel) values(list []syntax.Expr, tail bool) (v values) {
+	for i, expr := range list {
+		if _, given := k.given[expr]; given || i < len(list)-1 || !isMultiple(expr) {
+			v.single = append(v.single, k.expr(expr))
+		} else if e, ok := expr.(*syntax.Call); ok {
+			c := k.callOf(e)
+			c.at.tail, v.rest = tail && len(list) == 1, func(t *Thread) { c.make(t) }
+		} else {
+			slot := k.register(k.varargs())
+			v.rest = func(t *Thread) {
+				for _, item := range t.frame[slot].items() {
+					t.stage(item)
+				}
+			}
 		}
 	}
-	return list, nil
+	return v
+}
+
+func (v *values) stage(t *Thread) {
+	for _, s := range v.single {
+		t.stage(s.get(t))
+	}
+	if v.rest != nil {
+		v.rest(t)
+	}
 }
 
 // gather returns what evaluates a list into n slots, and the first of them.
 func (k *kernel) gather(list []syntax.Expr, n int) (run func(*Thread), first int) {
-	single, last := k.splitList(list)
-	first = k.reserve(max(n, len(single)))
-	evals := make([]eval, len(single))
-	for i, e := range single {
-		evals[i] = k.expr(e)
-	}
-	rest := func(*Thread) {}
-	if last != nil {
-		rest = k.push([]syntax.Expr{last}, false)
-	}
+	first = k.reserve(max(n, len(list)))
+	v := k.values(list, false)
 	return func(t *Thread) {
-		for i, e := range evals {
-			o := e(t)
-			*t.slot(first + i) = o
+		for i, s := range v.single {
+			o := s.get(t)
+			t.frame[first+i] = o
 		}
-		if len(evals) >= n && last == nil {
-			return
+		top := t.top
+		if v.rest != nil {
+			v.rest(t)
 		}
-		top := t.NumArgs()
-		rest(t)
-		for i := range n - len(evals) {
-			*t.slot(first + len(evals) + i) = unbox(t.Arg(top + 1 + i))
-		}
-		t.state.SetTop(top)
+		t.spread(top, first+len(v.single), first+n)
 	}, first
 }
 
-func (k *kernel) invoke(e *syntax.Call, results int) func(*Thread) {
-	return k.invokeAt(k.callSite(e), e, results)
+// spread takes off the values staged from a slot on, and sets a part of the frame to them.
+func (t *Thread) spread(from, first, end int) {
+	for i := first; i < end; i++ {
+		t.frame[i] = t.slots[min(from+i-first, t.top)]
+	}
+	t.dropTo(from)
 }
 
-// invokeAt returns what makes a call and leaves its results pushed.
-func (k *kernel) invokeAt(at *site, e *syntax.Call, results int) func(*Thread) {
-	head := k.pushCallee(e)
-	args := k.push(e.Args, false)
-	return func(t *Thread) {
-		top := t.NumArgs()
-		head(t)
-		args(t)
-		t.at = at
-		t.callDeep(t.NumArgs()-top-1, results)
-	}
+// callSite is a call in the source.
+type callSite struct {
+	at     *site
+	callee source
+	method *field // if not nil, callee is its object
+	args   values
 }
 
-// pushCallee returns what pushes the function of a call and, for a method, its self.
-func (k *kernel) pushCallee(e *syntax.Call) func(*Thread) {
-	object := k.expr(e.Func)
-	if e.Method == nil {
-		return func(t *Thread) { t.Push(object(t).box()) }
+func (k *kernel) callOf(e *syntax.Call) *callSite {
+	c := k.calleeOf(e)
+	c.args = k.values(e.Args, false)
+	return c
+}
+
+func (k *kernel) calleeOf(e *syntax.Call) *callSite {
+	c := &callSite{at: k.callSite(e), callee: k.expr(e.Func)}
+	if e.Method != nil {
+		c.method = k.field(k.site(int(e.Method.End.Line), e.Func), e.Method.Value)
 	}
-	method := k.field(k.site(int(e.Method.End.Line), e.Func), e.Method.Value)
-	return func(t *Thread) {
-		self := object(t).box()
-		t.Push(method.get(t, self).box())
-		t.Push(self)
+	return c
+}
+
+// make makes the call, and returns the slot from which its results are staged.
+func (c *callSite) make(t *Thread) int {
+	base, callee := t.top, c.callee.get(t)
+	if c.method != nil {
+		t.stage(c.method.get(t, callee))
 	}
+	t.stage(callee)
+	c.args.stage(t)
+	t.at = c.at
+	t.invoke(base)
+	return base
 }

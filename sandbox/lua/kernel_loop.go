@@ -1,30 +1,33 @@
 package lua
 
 import (
-	"slices"
-
 	"github.com/vaude-bench/vaude/sandbox/lua/syntax"
 )
 
-// turn runs a loop's body once, and reports how the loop ends if it does.
-func (t *Thread) turn(at *site, body effect) (f flow, ends bool) {
+// turn starts a turn of a loop.
+func (t *Thread) turn(at *site) {
 	t.at = at
 	t.vm.meter.Poll()
-	switch body(t) {
-	case broke:
-		return goesOn, true
-	case returned:
-		return returned, true
+}
+
+// endsLoop reports whether a loop ends after a body that ended so.
+func (f flow) endsLoop() bool { return f >= broke }
+
+// pastLoop is how a loop ends that its body has ended.
+func (f flow) pastLoop() flow {
+	if f == broke {
+		return goesOn
 	}
-	return goesOn, false
+	return f
 }
 
 func (k *kernel) while(s *syntax.While) effect {
 	at, cond, body := k.site(s.Line()), k.test(s.Cond), k.block(s.Body.Stmts)
 	return func(t *Thread) flow {
 		for cond(t) {
-			if f, ends := t.turn(at, body); ends {
-				return f
+			t.turn(at)
+			if f := body.run(t); f.endsLoop() {
+				return f.pastLoop()
 			}
 		}
 		return goesOn
@@ -32,92 +35,95 @@ func (k *kernel) while(s *syntax.While) effect {
 }
 
 func (k *kernel) repeat(s *syntax.Repeat) effect {
-	at, body, cond := k.site(s.Line()), k.block(s.Body.Stmts), k.test(s.Cond)
+	at, body, cond := k.site(s.Line()), k.sequence(s.Body.Stmts), k.test(s.Cond)
 	return func(t *Thread) flow {
 		for {
-			if f, ends := t.turn(at, body); ends || cond(t) {
-				return f
+			t.turn(at)
+			if f := body.run(t); f.endsLoop() {
+				return f.pastLoop()
+			}
+			if cond(t) {
+				return goesOn
 			}
 		}
 	}
 }
 
-// counter returns what evaluates the head of a numeric for.
-func (k *kernel) counter(s *syntax.NumericFor) func(*Thread) counter {
-	at, first, limit, step := k.site(s.Line()), k.expr(s.First), k.expr(s.Limit), constantEval(Int(1))
+func (k *kernel) loopHead(s *syntax.NumericFor) (at *site, first, limit, step source) {
+	at, first, limit, step = k.site(s.Line()), k.expr(s.First), k.expr(s.Limit), constant(Int(1))
 	if s.Step != nil {
 		step = k.expr(s.Step)
 	}
-	return func(t *Thread) counter { return t.count(at, first(t), limit(t), step(t)) }
+	return at, first, limit, step
 }
 
 func (k *kernel) numericFor(s *syntax.NumericFor) effect {
-	at, head, set := k.site(s.Line()), k.counter(s), k.declare(s.Var)
-	body := k.block(s.Body.Stmts)
-	slot, plain := k.slots[s.Var], !inCell(s.Var)
+	at, first, limit, step := k.loopHead(s)
+	variable, body := k.declare(s.Var), k.block(s.Body.Stmts)
 	return func(t *Thread) flow {
-		for c := head(t); !c.done; c.advance() {
-			if now := t.slot(slot); plain {
-				now.ref, now.bits = c.now.ref, c.now.bits
-			} else {
-				set(t, c.now)
+		c := t.count(at, first.get(t), limit.get(t), step.get(t))
+		for now, step, left, more := c.now, c.step, c.left, !c.done; more; left-- {
+			variable.set(t, now)
+			t.turn(at)
+			if f := body.run(t); f.endsLoop() {
+				return f.pastLoop()
 			}
-			if f, ends := t.turn(at, body); ends {
-				return f
+			if now.isInt() {
+				now, more = intOperand(now.integer()+step.integer()), left != 0
+			} else {
+				c.advance()
+				now, more = c.now, !c.done
 			}
 		}
 		return goesOn
 	}
 }
 
-// iteration returns what evaluates the head of a generic for.
+// iteration returns what evaluates the head of a generic for, and opens its fourth value.
 func (k *kernel) iteration(s *syntax.GenericFor, at *site) func(*Thread) iteration {
 	gather, first := k.gather(s.Values, 4)
 	closes := k.mayClose(s)
 	return func(t *Thread) iteration {
 		gather(t)
+		head := [4]operand(t.frame[first:])
 		if closes {
-			t.markToClose(at, "(for state)", t.slot(first+3).box())
+			t.markToClose(at, "(for state)", head[3].box())
 		}
-		return t.iterate(at, t.slot(first).box(), t.slot(first+1).box(), t.slot(first+2).box())
+		return t.iterate(at, head[0], head[1], head[2])
 	}
 }
 
 func (k *kernel) genericFor(s *syntax.GenericFor) effect {
-	at := k.iteratorSite(s)
-	head, stores := k.iteration(s, at), k.declareAll(s.Vars)
+	at, end, closes := k.iteratorSite(s), k.site(int(s.End.Line)), k.mayClose(s)
+	head, variables := k.iteration(s, at), k.declareAll(s.Vars)
 	body := k.block(s.Body.Stmts)
-	return func(t *Thread) flow {
-		for it := head(t); it.step(t, at, stores); {
-			if f, ends := t.turn(at, body); ends {
-				return f
-			}
+	return func(t *Thread) (f flow) {
+		for it := head(t); !f.endsLoop() && it.step(t, variables); {
+			t.turn(at)
+			f = body.run(t)
 		}
-		return goesOn
+		if t.at = end; closes {
+			t.closeLast(Nil)
+		}
+		if !f.endsLoop() {
+			return goesOn
+		}
+		return f.pastLoop()
 	}
 }
 
 // step sets the loop's variables for another turn, if there is one.
-func (it *iteration) step(t *Thread, at *site, stores []store) bool {
-	if t.at = at; it.table != nil {
-		key, v := it.next(t)
-		if v == nil {
-			return false
-		}
-		stores[0](t, key)
-		for _, store := range stores[1:] {
-			store(t, unbox(v))
-			v = Nil
-		}
-		return true
+func (it *iteration) step(t *Thread, variables []target) bool {
+	if it.table != nil && len(variables) == 2 {
+		key, value := it.next(t)
+		variables[0].set(t, key)
+		variables[1].set(t, value)
+		return !value.isNil()
 	}
-	t.Push(it.fn)
-	t.Push(it.state)
-	t.Push(it.control)
-	t.callDeep(2, len(stores))
-	for _, store := range slices.Backward(stores) {
-		it.control = t.pop()
-		store(t, unbox(it.control))
+	base := t.top
+	it.stage(t)
+	for i, variable := range variables {
+		variable.set(t, t.slots[min(base+i, t.top)])
 	}
-	return !IsNil(it.control)
+	return !t.takeFirst(base).isNil()
 }

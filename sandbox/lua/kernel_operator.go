@@ -14,19 +14,17 @@ func (k *kernel) unary(e *syntax.Unary) eval {
 	at, value, op := k.site(e.Line(), e.Operand, e.Operand), k.expr(e.Operand), e.Op
 	if op != syntax.Len {
 		return func(t *Thread) operand {
-			o := value(t)
+			o := value.get(t)
 			return t.arith(at, op, o, o)
 		}
 	}
 	return func(t *Thread) operand {
-		o := value(t)
-		switch v := o.ref.(type) {
-		case String:
-			return intOperand(int64(len(v)))
-		case *Table:
-			if v.Meta == nil {
-				return intOperand(v.Len())
-			}
+		o := value.get(t)
+		if table := o.table(); table != nil && table.Meta == nil {
+			return intOperand(table.Len())
+		}
+		if text, ok := o.text(); ok {
+			return intOperand(int64(len(text)))
 		}
 		t.at = at
 		return unbox(t.Len(o.box()))
@@ -42,58 +40,16 @@ func (k *kernel) binary(e *syntax.Binary) eval {
 	case syntax.And, syntax.Or:
 		left, right, decides := k.expr(e.Left), k.expr(e.Right), e.Op == syntax.Or
 		return func(t *Thread) operand {
-			if o := left(t); Truthy(o.ref) == decides {
+			if o := left.get(t); o.truthy() == decides {
 				return o
 			}
-			return right(t)
+			return right.get(t)
 		}
 	}
 	if e.Op > syntax.Concat {
 		return testEval(k.test(e))
 	}
-	at, left, right, op := k.site(int(e.At.Line), e.Left, e.Right), k.source(e.Left), k.source(e.Right), e.Op
-	hasInts := k.dialect == Lua54
-	if zero, _ := k.literal(folded(e.Right)); op == syntax.Sub && zero == Value(Int(0)) {
-		return func(t *Thread) operand { // Lua compiles x - 0 as x + 0, which differs for -0.0
-			a, b := both(t, left, right)
-			if a.isFloat() {
-				return t.arith(at, syntax.Add, a, b)
-			}
-			return t.arith(at, op, a, b)
-		}
-	}
-	// This is the hottest code of all, so it spells out [both], and the commonest
-	// operators skip the general way.
-	return func(t *Thread) operand {
-		var a, b operand
-		if left.eval != nil {
-			a = left.eval(t)
-		} else {
-			a = left.plain(t)
-		}
-		if right.eval != nil {
-			b = right.eval(t)
-		} else {
-			b = right.plain(t)
-		}
-		if a.isInt() && b.isInt() && hasInts {
-			switch {
-			case op == syntax.Add:
-				return intOperand(a.bits + b.bits)
-			case op == syntax.Sub:
-				return intOperand(a.bits - b.bits)
-			case op == syntax.Mul:
-				return intOperand(a.bits * b.bits)
-			case op == syntax.Mod && b.bits != 0:
-				return intOperand(floorMod(a.bits, b.bits))
-			}
-		} else if x, ok := a.number(); ok && op <= syntax.Div {
-			if y, ok := b.number(); ok {
-				return floatOperand(arithFloats(op, x, y))
-			}
-		}
-		return t.arith(at, op, a, b)
-	}
+	return k.arithmetic(e)
 }
 
 // test evaluates an expression for its truth.
@@ -123,15 +79,18 @@ func (k *kernel) test(expr syntax.Expr) test {
 		}
 	}
 	value := k.expr(expr)
-	return func(t *Thread) bool { return Truthy(value(t).ref) }
+	return func(t *Thread) bool { return value.get(t).truthy() }
 }
 
 func (k *kernel) equality(e *syntax.Binary) test {
-	at, left, right, equal := k.site(int(e.End.Line)), k.source(e.Left), k.source(e.Right), e.Op == syntax.Equal
+	at, left, right, equal := k.site(int(e.End.Line)), k.expr(e.Left), k.expr(e.Right), e.Op == syntax.Equal
 	return func(t *Thread) bool {
-		a, b := both(t, left, right)
-		if a.isInt() && b.isInt() {
-			return a.bits == b.bits == equal
+		a, b := left.get(t), right.get(t)
+		switch {
+		case a.isInt() && b.isInt():
+			return a.integer() == b.integer() == equal
+		case a.isNil() || b.isNil() || a.isNumber() || a.isString():
+			return a.equals(b) == equal
 		}
 		t.at = at
 		return t.Equal(a.box(), b.box()) == equal
@@ -139,26 +98,19 @@ func (k *kernel) equality(e *syntax.Binary) test {
 }
 
 func (k *kernel) order(e *syntax.Binary) test {
-	at, left, right := k.site(int(e.End.Line)), k.source(e.Left), k.source(e.Right)
+	at, left, right := k.site(int(e.End.Line)), k.expr(e.Left), k.expr(e.Right)
 	swapped := e.Op == syntax.Greater || e.Op == syntax.GreaterEqual
 	orEqual := e.Op == syntax.LessEqual || e.Op == syntax.GreaterEqual
 	return func(t *Thread) bool {
-		a, b := both(t, left, right)
+		a, b := left.get(t), right.get(t)
 		if swapped {
 			a, b = b, a
 		}
 		if a.isInt() && b.isInt() {
-			return a.bits < b.bits || orEqual && a.bits == b.bits
+			return a.integer() < b.integer() || orEqual && a.integer() == b.integer()
 		}
-		const exact = 1 << 53 // below this, an integer is its float
-		x, leftIsNumber := a.number()
-		if y, ok := b.number(); ok && leftIsNumber && (x != y || -exact < x && x < exact) {
-			return x < y || orEqual && x == y
-		}
-		if t.at = at; orEqual {
-			return t.LessEqual(a.box(), b.box())
-		}
-		return t.Less(a.box(), b.box())
+		t.at = at
+		return t.before(a, b, orEqual)
 	}
 }
 
@@ -182,13 +134,13 @@ func (k *kernel) concatenation(e *syntax.Binary) eval {
 	return func(t *Thread) operand {
 		gather(t)
 		t.at = sites[0]
-		if text, ok := t.join(t.slots[t.base+first:][:last+1]); ok {
-			return operand{ref: String(text)}
+		if text, ok := t.join(t.frame[first:][:last+1]); ok {
+			return objectOperand(String(text))
 		}
-		result := t.slot(first + last).box()
+		result := t.frame[first+last].box()
 		for i := last - 1; i >= 0; i-- {
 			t.at = sites[i]
-			result = t.concat(t.slot(first+i).box(), result)
+			result = t.concat(t.frame[first+i].box(), result)
 		}
 		return unbox(result)
 	}
@@ -198,9 +150,9 @@ func (k *kernel) concatenation(e *syntax.Binary) eval {
 func (t *Thread) join(parts []operand) (string, bool) {
 	size := 0
 	for _, part := range parts {
-		if s, ok := part.ref.(String); ok {
+		if s, ok := part.text(); ok {
 			size += len(s)
-		} else if _, ok := part.number(); ok {
+		} else if part.isNumber() {
 			size += 8
 		} else {
 			return "", false
@@ -212,7 +164,7 @@ func (t *Thread) join(parts []operand) (string, bool) {
 	for _, part := range parts {
 		if part.isInt() {
 			var digits [20]byte
-			text.Write(strconv.AppendInt(digits[:0], part.bits, 10))
+			text.Write(strconv.AppendInt(digits[:0], part.integer(), 10))
 		} else {
 			s, _ := t.AsString(part.box())
 			text.WriteString(s)
@@ -229,10 +181,10 @@ func (k *kernel) interpolation(e *syntax.Interpolation) eval {
 		gather(t)
 		for i := range n {
 			t.at = at
-			text := String(t.ToString(t.slot(first + i).box()))
-			*t.slot(first + i) = operand{ref: text}
+			text := String(t.ToString(t.frame[first+i].box()))
+			t.frame[first+i] = objectOperand(text)
 		}
-		text, _ := t.join(t.slots[t.base+first:][:n])
-		return operand{ref: String(text)}
+		text, _ := t.join(t.frame[first:][:n])
+		return objectOperand(String(text))
 	}
 }

@@ -1,8 +1,6 @@
 package lua
 
 import (
-	"unsafe"
-
 	"github.com/vaude-bench/vaude/sandbox/lua/syntax"
 )
 
@@ -17,92 +15,94 @@ func globalField(e *syntax.Name) *syntax.Index {
 
 // field is an access by a constant name.
 type field struct {
-	at   *site
-	name string
-	key  Value
-	hash uint32
+	key  operand
 	last int // where the name was last found
+	hash uint32
+	at   *site
 }
 
 func (k *kernel) field(at *site, name string) *field {
-	key := k.intern(name)
-	return &field{at, string(key.(String)), key, hashString(name), 0}
+	return &field{key: unbox(k.intern(name)), hash: hashString(name), at: at}
 }
 
-// find returns the name's entry in a table, or nil. Tables that one expression
-// sees tend to have it in the same place.
-func (f *field) find(table *Table) *entry {
-	if f.last < len(table.entries) {
-		e := &table.entries[f.last]
-		if key, ok := e.key.(String); ok && e.hash == f.hash && sameString(string(key), f.name) {
-			return e
-		}
+// again returns the name's entry if it is where it was last found, as it tends
+// to be in the tables that one expression sees.
+func (f *field) again(table *Table) *entry {
+	if table != nil && uint(f.last) < uint(len(table.entries)) && table.entries[f.last].key.sameObject(f.key) {
+		return &table.entries[f.last]
 	}
-	at := table.findString(f.name, f.hash)
+	return nil
+}
+
+// find returns the name's entry in a table, or nil.
+func (f *field) find(table *Table) *entry {
+	if e := f.again(table); e != nil {
+		return e
+	}
+	at := table.find(f.key, f.hash)
 	if at < 0 {
 		return nil
 	}
-	f.last = at
+	f.last, table.entries[at].key = at, f.key
 	return &table.entries[at]
 }
 
-// sameString is a == b, without a call for two uses of one constant.
-func sameString(a, b string) bool {
-	return len(a) == len(b) && (unsafe.StringData(a) == unsafe.StringData(b) || a == b)
-}
-
-func (f *field) get(t *Thread, object Value) operand {
-	table, ok := object.(*Table)
-	if !ok && isString(object) && t.vm.StringMeta != nil {
-		table, ok = t.vm.StringMeta.getString("__index", indexHash).(*Table)
+// get follows a few tables of __index, as a method's lookup does, and leaves the rest to [Thread.Index].
+func (f *field) get(t *Thread, object operand) operand {
+	const few = 4
+	table := object.table()
+	if object.isString() && t.vm.StringMeta != nil {
+		table = t.vm.StringMeta.indexTable()
 	}
-	if ok {
-		if e := f.find(table); e != nil && e.value != nil {
-			return unbox(e.value)
+	for depth := 0; table != nil && depth < few; depth++ {
+		if e := f.find(table); e != nil && !e.value.isNil() {
+			return e.value
 		}
 		if table.Meta == nil {
-			return operand{ref: Nil}
+			return operand{}
 		}
+		table = table.Meta.indexTable()
 	}
 	t.at = f.at
-	return unbox(t.Index(object, f.key))
+	return unbox(t.Index(object.box(), f.key.box()))
 }
 
-func (f *field) set(t *Thread, object operand, v Value) {
-	if table, ok := object.ref.(*Table); ok && !table.Frozen {
-		if e := f.find(table); e != nil && (table.Meta == nil || e.value != nil) {
-			e.value = stored(v)
+func (f *field) set(t *Thread, object, value operand) {
+	if table := object.table(); table != nil && !table.Frozen {
+		if e := f.find(table); e != nil && (table.Meta == nil || !e.value.isNil()) {
+			e.value = value
+			return
+		}
+		if table.Meta == nil {
+			table.setHashed(f.key, f.hash, value)
 			return
 		}
 	}
 	t.at = f.at
-	t.SetIndex(object.box(), f.key, v)
+	t.SetIndex(object.box(), f.key.box(), value.box())
 }
 
 func (k *kernel) index(e *syntax.Index) eval {
-	at, object := k.site(int(e.End.Line), e.Object), k.source(e.Object)
+	at, object := k.site(int(e.End.Line), e.Object), k.expr(e.Object)
 	if name, ok := e.Key.(*syntax.String); ok {
 		f := k.field(at, name.Value)
-		if object.eval == nil {
-			return func(t *Thread) operand { return f.get(t, object.plain(t).box()) }
+		return func(t *Thread) operand {
+			object := object.get(t)
+			if e := f.again(object.table()); e != nil && !e.value.isNil() {
+				return e.value
+			}
+			return f.get(t, object)
 		}
-		return func(t *Thread) operand { return f.get(t, object.eval(t).box()) }
 	}
-	key := k.source(e.Key)
+	key := k.expr(e.Key)
 	return func(t *Thread) operand {
-		object, key := both(t, object, key)
-		if table, ok := object.ref.(*Table); ok {
-			var v Value
-			if key.isInt() {
-				v = table.getInt(key.bits)
-			} else {
-				v = table.get(key.box())
+		object, key := object.get(t), key.get(t)
+		if table := object.table(); table != nil {
+			if slot := table.slot(key); slot != nil && !slot.isNil() {
+				return *slot
 			}
-			if v != nil {
-				return unbox(v)
-			}
-			if table.Meta == nil {
-				return operand{ref: Nil}
+			if value := table.get(key); !value.isNil() || table.Meta == nil {
+				return value
 			}
 		}
 		t.at = at
@@ -110,20 +110,38 @@ func (k *kernel) index(e *syntax.Index) eval {
 	}
 }
 
-// setter returns what sets object[key] for an index expression, on a line.
-func (k *kernel) setter(e *syntax.Index, line int) func(t *Thread, object, key operand, v Value) {
-	at := k.site(line, e.Object)
+// setIndex evaluates the parts of e and then the value, and sets e on a line.
+func (k *kernel) setIndex(e *syntax.Index, value source, line int) effect {
+	at, object := k.site(line, e.Object), k.expr(e.Object)
 	if name, ok := e.Key.(*syntax.String); ok {
 		f := k.field(at, name.Value)
-		return func(t *Thread, object, _ operand, v Value) { f.set(t, object, v) }
+		return func(t *Thread) flow {
+			object, value := object.get(t), value.get(t)
+			table := object.table()
+			if e := f.again(table); e != nil && !e.value.isNil() && !table.Frozen {
+				e.value = value
+			} else {
+				f.set(t, object, value)
+			}
+			return goesOn
+		}
 	}
-	return func(t *Thread, object, key operand, v Value) {
-		if table, ok := object.ref.(*Table); ok && key.isInt() && table.Meta == nil && !table.Frozen {
-			table.SetInt(key.bits, v)
-			return
+	key := k.expr(e.Key)
+	return func(t *Thread) flow {
+		object, key, value := object.get(t), key.get(t), value.get(t)
+		if table := object.table(); table != nil && table.Meta == nil && !table.Frozen {
+			if slot := table.slot(key); slot != nil {
+				*slot = value
+				return goesOn
+			}
+			if key.isInt() || key.isString() {
+				table.set(key, value)
+				return goesOn
+			}
 		}
 		t.at = at
-		t.SetIndex(object.box(), key.box(), v)
+		t.SetIndex(object.box(), key.box(), value.box())
+		return goesOn
 	}
 }
 
@@ -144,7 +162,7 @@ func (k *kernel) table(e *syntax.Table) eval {
 			break
 		}
 		value := k.expr(f.Value)
-		steps = append(steps, func(t *Thread, table *Table) { table.array[position] = stored(value(t).box()) })
+		steps = append(steps, func(t *Thread, table *Table) { table.array[position] = value.get(t) })
 		items++
 	}
 	return func(t *Thread) operand {
@@ -152,20 +170,20 @@ func (k *kernel) table(e *syntax.Table) eval {
 		for _, step := range steps {
 			step(t, table)
 		}
-		return operand{ref: table}
+		return objectOperand(table)
 	}
 }
 
 // keyedItem sets a field that follows some list items, which win over it.
 func (k *kernel) keyedItem(f syntax.Field, items int) func(*Thread, *Table) {
 	if name, ok := f.Key.(*syntax.String); ok {
-		key, hash, value := k.intern(name.Value), hashString(name.Value), k.expr(f.Value)
-		return func(t *Thread, table *Table) { table.setHashed(key, hash, value(t).box()) }
+		key, hash, value := unbox(k.intern(name.Value)), hashString(name.Value), k.expr(f.Value)
+		return func(t *Thread, table *Table) { table.setHashed(key, hash, value.get(t)) }
 	}
-	at, key, value := k.site(int(f.Value.Range().End.Line)), k.source(f.Key), k.source(f.Value)
+	at, key, value := k.site(int(f.Value.Range().End.Line)), k.expr(f.Key), k.expr(f.Value)
 	return func(t *Thread, table *Table) {
-		key, value := both(t, key, value)
-		if i, ok := normalKey(key.box()).(Int); !ok || uint64(i-1) >= uint64(items) {
+		key, value := key.get(t).whole(), value.get(t)
+		if !key.isInt() || uint64(key.integer()-1) >= uint64(items) {
 			t.at = at
 			t.RawSet(table, key.box(), value.box())
 		}
@@ -173,15 +191,12 @@ func (k *kernel) keyedItem(f syntax.Field, items int) func(*Thread, *Table) {
 }
 
 func (k *kernel) lastItems(e syntax.Expr, position int) func(*Thread, *Table) {
-	push := k.push([]syntax.Expr{e}, false)
+	last := k.values([]syntax.Expr{e}, false)
 	return func(t *Thread, table *Table) {
-		top := t.NumArgs()
-		push(t)
-		n := t.NumArgs() - top
-		table.resize(position+n, cap(table.entries))
-		for i := range n {
-			table.array[position+i] = stored(t.Arg(top + 1 + i))
-		}
-		t.state.SetTop(top)
+		top := t.top
+		last.stage(t)
+		table.resize(position+t.top-top, cap(table.entries))
+		copy(table.array[position:], t.slots[top:t.top])
+		t.dropTo(top)
 	}
 }

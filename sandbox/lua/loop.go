@@ -16,7 +16,7 @@ type counter struct {
 func (t *Thread) count(at *site, first, limit, step operand) counter {
 	t.at = at
 	if first.isInt() && step.isInt() && !t.IsLuau() {
-		return t.countInts(first.bits, limit, step.bits)
+		return t.countInts(first.integer(), limit, step.integer())
 	}
 	last, by := t.loopNumber(limit, "limit"), t.loopNumber(step, "step")
 	from := t.loopNumber(first, "initial value")
@@ -30,12 +30,12 @@ func (t *Thread) countInts(first int64, limit operand, step int64) counter {
 	if step == 0 {
 		t.fail("'for' step is zero")
 	}
-	if text, ok := limit.ref.(String); ok {
-		if n, ok := ToNumber(text); ok {
+	if text, ok := limit.text(); ok {
+		if n, ok := ParseNumber(text); ok {
 			limit = unbox(n)
 		}
 	}
-	last := limit.bits
+	last := limit.integer()
 	if !limit.isInt() {
 		f, round := t.loopNumber(limit, "limit"), math.Floor
 		if step < 0 {
@@ -65,13 +65,16 @@ func (t *Thread) countInts(first int64, limit operand, step int64) counter {
 }
 
 func (t *Thread) loopNumber(o operand, role string) float64 {
+	if o.isNumber() {
+		return o.number()
+	}
 	f, ok := ToFloat(o.box())
 	switch {
 	case ok:
 	case t.IsLuau():
-		t.fail("invalid 'for' %s (number expected, got %s)", role, t.typeNameOf(o.ref))
+		t.fail("invalid 'for' %s (number expected, got %s)", role, t.typeNameOf(o.box()))
 	default:
-		t.fail("bad 'for' %s (number expected, got %s)", role, t.typeNameOf(o.ref))
+		t.fail("bad 'for' %s (number expected, got %s)", role, t.typeNameOf(o.box()))
 	}
 	return f
 }
@@ -81,7 +84,7 @@ func (c *counter) advance() {
 	if c.now.isInt() {
 		c.done = c.left == 0
 		c.left--
-		c.now.bits += c.step.bits
+		c.now = intOperand(c.now.integer() + c.step.integer())
 		return
 	}
 	now, step := c.now.float()+c.step.float(), c.step.float()
@@ -89,74 +92,68 @@ func (c *counter) advance() {
 	c.now, c.done = floatOperand(now), !goesOn
 }
 
-// stepCounter is the iterator of a numeric for that gopher-lua runs.
-func stepCounter(t *Thread) int {
-	c := t.Arg(1).(*counter)
-	if c.done {
-		return 0
-	}
-	t.Push(c.now.box())
-	c.advance()
-	return 1
-}
-
-// cursor walks a table as next or ipairs does, without a call for each pair.
-type cursor struct {
-	internal
-	table *Table
-	at    int
-	list  bool
-}
-
-// iteration is the head of a generic for. It has a cursor or a function.
+// iteration is the state of a generic for. If it has a table, it walks that as
+// next or ipairs does, without a call for each pair.
 type iteration struct {
-	cursor
-	fn, state, control Value
+	internal
+	at *site
+
+	table    *Table
+	position int
+	list     bool
+
+	fn, state, control operand
 }
 
-func (t *Thread) iterate(at *site, fn, state, control Value) iteration {
-	if _, isFunction := fn.(*Function); !isFunction && t.IsLuau() {
+func (t *Thread) iterate(at *site, fn, state, control operand) iteration {
+	if fn.function() == nil && t.IsLuau() {
 		t.at = at
-		_, isTable := fn.(*Table)
-		switch handler := t.Metafield(fn, "__iter"); {
+		switch handler := t.Metafield(fn.box(), "__iter"); {
 		case !IsNil(handler):
-			head := append(t.Call(handler, fn), Nil, Nil, Nil)
-			fn, state, control = head[0], head[1], head[2]
-		case !IsNil(t.Metafield(fn, "__call")):
-		case isTable:
-			fn, state, control = helpers().next, fn, Nil
+			head := append(t.Call(handler, fn.box()), Nil, Nil, Nil)
+			fn, state, control = unbox(head[0]), unbox(head[1]), unbox(head[2])
+		case !IsNil(t.Metafield(fn.box(), "__call")):
+		case fn.table() != nil:
+			return iteration{at: at, table: fn.table()}
 		default:
-			t.failOperand("iterate over", fn, 0)
+			t.failOperand("iterate over", fn.box(), 0)
 		}
 	}
-	table, _ := state.(*Table)
-	list := fn == Value(helpers().nextIndex) && control == Value(Int(0))
-	if table != nil && (list || fn == Value(helpers().next) && IsNil(control)) {
-		return iteration{cursor: cursor{table: table, list: list}}
+	list := fn.function() == nextIndexFunction && control == intOperand(0)
+	if table := state.table(); table != nil && (list || fn.function() == nextFunction && control.isNil()) {
+		return iteration{at: at, table: table, list: list}
 	}
-	return iteration{fn: fn, state: state, control: control}
+	return iteration{at: at, fn: fn, state: state, control: control}
 }
 
-// next returns the next pair. At the end the value is Go's nil.
-func (c *cursor) next(t *Thread) (key operand, v Value) {
-	if c.list {
-		c.at++
-		if v = c.table.getInt(int64(c.at)); v == nil && c.table.Meta != nil {
-			v = stored(t.Index(c.table, Int(c.at)))
-		}
-		return intOperand(int64(c.at)), v
+// next returns the table's next pair. At the end the value is nil.
+func (it *iteration) next(t *Thread) (key, value operand) {
+	if !it.list {
+		key, value, it.position = it.table.pairFrom(it.position)
+		return key, value
 	}
-	key, v, c.at = c.table.pairFrom(c.at)
-	return key, v
+	it.position++
+	key = intOperand(int64(it.position))
+	if value = it.table.get(key); value.isNil() && it.table.Meta != nil {
+		t.at = it.at
+		value = unbox(t.Index(it.table, key.box()))
+	}
+	return key, value
 }
 
-// stepCursor is the iterator of a cursor in a loop that gopher-lua runs.
-func stepCursor(t *Thread) int {
-	key, v := t.Arg(1).(*cursor).next(t)
-	if v == nil {
-		return 0
+// stage stages the values for the next turn. At the end the first is nil or missing.
+func (it *iteration) stage(t *Thread) {
+	base := t.top
+	if t.turn(it.at); it.table == nil {
+		t.stage(it.fn)
+		t.stage(it.state)
+		t.stage(it.control)
+		t.invoke(base)
+		it.control = t.slots[base]
+	} else if key, value := it.next(t); !value.isNil() {
+		t.stage(key)
+		t.stage(value)
 	}
-	return t.Return(key.box(), v)
 }
 
 // markToClose opens a to-be-closed value.

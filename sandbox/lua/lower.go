@@ -8,9 +8,10 @@ import (
 	"github.com/yuin/gopher-lua/ast"
 
 	"github.com/vaude-bench/vaude/sandbox/lua/syntax"
+	"github.com/vaude-bench/vaude/sandbox/meter"
 )
 
-// The registers that hold a function's records.
+// The registers that hold a function's lists. The first holds the function itself.
 const (
 	capturedRegister = "captured"
 	spilledRegister  = "spilled"
@@ -25,61 +26,64 @@ const maxRegisterVariables = 40
 // its compiler takes quadratic time in a function's constants.
 const maxNativeCalls = 1000
 
-// lowering turns one function into gopher-lua's syntax tree.
+// lowering compiles one function, to one kernel or to gopher-lua's syntax tree.
 type lowering struct {
-	*compiler
-	source *syntax.Function
-	info   *functionInfo
-	huge   bool // it has more than maxNativeCalls
+	*body
+	meter *meter.Meter
+	huge  bool // it has more than maxNativeCalls
 
 	constants  []Value
 	places     map[*syntax.Variable]place
-	captured   []*syntax.Variable
 	spilled    int
 	hasVarargs bool
+	planned    map[syntax.Stmt]need
 
 	names  int // made so far
 	active int // registers in scope
 	open   int // to-be-closed values in scope
 	loop   *loop
-	labels map[*syntax.Label]label
+	labels map[*syntax.Label]nativeLabel
 }
 
 // place is where a variable, or its cell, lives between kernels.
 type place struct {
 	register string
-	inRecord bool
+	inList   bool
 	index    int
 }
 
-// function compiles a function, and lists the variables that it captures.
-func (c *compiler) function(fn *syntax.Function) (*glua.FunctionProto, []*syntax.Variable) {
-	l := &lowering{compiler: c, source: fn, places: map[*syntax.Variable]place{}}
-	l.info = &functionInfo{chunk: c.chunk, name: c.nameOf(fn)}
-	calls := 0
-	eachCall(fn, func(*syntax.Call) { calls++ })
-	l.huge = calls > maxNativeCalls
+func (b *body) newLowering(t *Thread) *lowering {
+	return &lowering{body: b, meter: t.vm.meter, places: map[*syntax.Variable]place{}}
+}
+
+// lower compiles the function for gopher-lua.
+func (b *body) lower(t *Thread) {
+	l, fn := b.newLowering(t), b.source
+	l.planned, l.huge = map[syntax.Stmt]need{}, countCalls(fn) > maxNativeCalls
+	b.sites = []*site{b.entry} // for the instructions that have no site of their own
 
 	params := l.newRegisters(len(fn.Params))
 	body := append(l.adopt(fn.Params, params), l.block(fn.Body.Stmts, true, nil)...)
 	if size := l.spilled; size > 0 {
-		allocate := newHelper(func(t *Thread) int { return t.Return(&record{items: make([]operand, size)}) })
-		body = slices.Insert(body, 0, local(spilledRegister, l.callAt(l.site(fn.Line()), l.constant(allocate))))
+		allocate := newHelper(func(t *Thread) int {
+			t.state.Push(&record{items: make([]operand, size)})
+			return 1
+		})
+		body = slices.Insert(body, 0, local(spilledRegister, l.callAt(b.entry, l.constant(allocate))))
 	}
 	if l.hasVarargs {
-		body = slices.Insert(body, 0, local(varargsRegister, l.callAt(l.site(fn.Line()), l.constant(helpers().pack), &ast.Comma3Expr{})))
+		body = slices.Insert(body, 0, local(varargsRegister, l.callAt(b.entry, l.constant(helpers().pack), &ast.Comma3Expr{})))
 	}
 	lowered := &ast.FunctionExpr{ParList: &ast.ParList{Names: params, HasVargs: l.hasVarargs}, Stmts: body}
 	outer, err := glua.Compile([]ast.Stmt{local(capturedRegister, &ast.NilExpr{}), &ast.ReturnStmt{Exprs: []ast.Expr{lowered}}}, "")
 	if err != nil {
-		panic(&syntax.Error{Message: "function or expression needs too many registers", Line: fn.Line(), Pos: fn.Start})
+		t.Raise(String(b.entry.position() + "function or expression needs too many registers"))
 	}
 	proto := outer.FunctionPrototypes[0]
 	for i, placeholder := range proto.Constants {
 		proto.Constants[i] = l.constants[int(placeholder.(glua.LNumber))]
 	}
-	proto.Constants = append(proto.Constants, c.chunk)
-	return trimmed(proto), l.captured
+	b.proto = trimmed(proto)
 }
 
 // trimmed keeps what the VM reads. The compiler leaves each function 18 KiB of spare room.
@@ -90,27 +94,11 @@ func trimmed(p *glua.FunctionProto) *glua.FunctionProto {
 	}
 }
 
-// newClosure returns a function whose one upvalue is the record of its captures.
-// The upvalue is born closed, so no error or jump can leave it on a dead register.
-func newClosure(proto *glua.FunctionProto, captured []operand) *Function {
-	c := &struct {
-		function Function
-		upvalue  glua.Upvalue
-		upvalues [1]*glua.Upvalue
-		captured record
-	}{}
-	c.captured.items, c.upvalues[0] = captured, &c.upvalue
-	c.upvalue.SetValue(&c.captured)
-	c.function.Proto, c.function.Upvalues = proto, c.upvalues[:]
-	return &c.function
-}
-
 func (l *lowering) placeOf(v *syntax.Variable) place {
-	if _, ok := l.places[v]; !ok {
-		l.places[v] = place{capturedRegister, true, len(l.captured)}
-		l.captured = append(l.captured, v)
+	if p, ok := l.places[v]; ok {
+		return p
 	}
-	return l.places[v]
+	return place{capturedRegister, true, slices.Index(l.source.Captures, v)}
 }
 
 func (l *lowering) spill(v *syntax.Variable) {
@@ -157,16 +145,11 @@ func (l *lowering) adopt(vars []*syntax.Variable, registers []string) []ast.Stmt
 // move initialises variables, which have their places, from registers.
 func (l *lowering) move(vars []*syntax.Variable, registers []string) []ast.Stmt {
 	k := l.newKernel(syntax.Pos{})
-	slots, stores := make([]int, len(vars)), make([]store, len(vars))
+	var moves steps
 	for i, v := range vars {
-		slots[i], stores[i] = k.register(registers[i]), k.initialise(v)
+		moves = append(moves, set(k.initialise(v), source{slot: k.register(registers[i])}))
 	}
-	return k.statements(vars[0].Line(), func(t *Thread) flow {
-		for i, store := range stores {
-			store(t, *t.slot(slots[i]))
-		}
-		return goesOn
-	})
+	return k.statements(vars[0].Line(), moves.run)
 }
 
 // constant stands for any value. gopher-lua's tree has no node for that, so it
@@ -178,8 +161,8 @@ func (l *lowering) constant(v Value) ast.Expr {
 
 // lineOf returns what lowered code has for the line of a site.
 func (l *lowering) lineOf(at *site) int {
-	l.chunk.sites = append(l.chunk.sites, at)
-	return len(l.chunk.sites) - 1
+	l.sites = append(l.sites, at)
+	return len(l.sites) - 1
 }
 
 func (l *lowering) callAt(at *site, fn ast.Expr, args ...ast.Expr) *ast.FuncCallExpr {

@@ -6,15 +6,15 @@ import (
 	"github.com/vaude-bench/vaude/sandbox/lua/syntax"
 )
 
-// label is the target of a jump, with the to-be-closed values in scope there.
-type label struct {
+// nativeLabel is the target of a jump, with the to-be-closed values in scope there.
+type nativeLabel struct {
 	name string
 	open int
 }
 
 // loop is the innermost loop that gopher-lua runs.
 type loop struct {
-	next      label
+	next      nativeLabel
 	continues bool
 	until     func() []ast.Stmt // the test at the end of a repeat
 }
@@ -32,9 +32,9 @@ func (l *lowering) noteLabels(stmts []syntax.Stmt) {
 			open++
 		} else if s, ok := stmt.(*syntax.Label); ok {
 			if l.labels == nil {
-				l.labels = map[*syntax.Label]label{}
+				l.labels = map[*syntax.Label]nativeLabel{}
 			}
-			l.labels[s] = label{l.newName(), open}
+			l.labels[s] = nativeLabel{l.newName(), open}
 		}
 	}
 }
@@ -46,8 +46,6 @@ func (l *lowering) control(stmt syntax.Stmt) []ast.Stmt {
 		values := l.list(s.Values)
 		if l.open > 0 {
 			values = []ast.Expr{l.closer(l.open, s.Line(), values...)}
-		} else if call, ok := soleCall(s.Values); ok && l.isFixed(call.Func) {
-			return []ast.Stmt{l.poll(s.Line()), &ast.ReturnStmt{Exprs: values}}
 		}
 		return []ast.Stmt{&ast.ReturnStmt{Exprs: values}}
 	case *syntax.Break:
@@ -71,29 +69,22 @@ func (l *lowering) control(stmt syntax.Stmt) []ast.Stmt {
 		return []ast.Stmt{&ast.LabelStmt{Name: l.labels[s].name}}
 	case *syntax.While:
 		cond := l.computed(s.Cond)
-		return []ast.Stmt{&ast.WhileStmt{Condition: cond, Stmts: append([]ast.Stmt{l.poll(s.Line())}, l.body(s.Body)...)}}
+		return []ast.Stmt{&ast.WhileStmt{Condition: cond, Stmts: append([]ast.Stmt{l.poll(s.Line())}, l.loopBody(s.Body)...)}}
 	case *syntax.Repeat:
 		return l.repeat(s)
 	case *syntax.NumericFor:
 		k := l.newKernel(s.End)
-		head := k.counter(s)
-		return l.forIn(l.site(s.Line()), []*syntax.Variable{s.Var}, s.Body, k.results(s.Line(), func(t *Thread) {
-			t.Return(helpers().stepCounter, new(head(t)))
+		at, first, limit, step := k.loopHead(s)
+		return l.forIn(at, []*syntax.Variable{s.Var}, s.Body, k.results(s.Line(), func(t *Thread) {
+			t.Return(helpers().stepCounter, new(t.count(at, first.get(t), limit.get(t), step.get(t))))
 		}))
 	}
 	return l.genericFor(stmt.(*syntax.GenericFor))
 }
 
-func soleCall(list []syntax.Expr) (call *syntax.Call, ok bool) {
-	if len(list) == 1 {
-		call, ok = list[0].(*syntax.Call)
-	}
-	return call, ok
-}
-
 // poll looks at the ceilings, where a cycle might otherwise call nothing in Go.
 func (l *lowering) poll(line int) ast.Stmt {
-	return &ast.FuncCallStmt{Expr: l.callAt(l.site(line), l.constant(helpers().nothing))}
+	return &ast.FuncCallStmt{Expr: l.callAt(l.site(line), l.constant(helpers().poll))}
 }
 
 // closeTo closes the to-be-closed values in scope until that many are left.
@@ -112,14 +103,13 @@ func (l *lowering) closer(n, line int, args ...ast.Expr) ast.Expr {
 		for range n {
 			t.closeLast(Nil)
 		}
-		t.at = nil
-		return t.NumArgs()
+		return t.state.GetTop()
 	})), args...)
 }
 
 // inLoop lowers a loop's body, and adds the label for its "continue".
 func (l *lowering) inLoop(lower func() []ast.Stmt) []ast.Stmt {
-	outer, inner := l.loop, &loop{next: label{l.newName(), l.open}}
+	outer, inner := l.loop, &loop{next: nativeLabel{l.newName(), l.open}}
 	l.loop = inner
 	lowered := lower()
 	if l.loop = outer; inner.continues {
@@ -128,7 +118,7 @@ func (l *lowering) inLoop(lower func() []ast.Stmt) []ast.Stmt {
 	return lowered
 }
 
-func (l *lowering) body(block *syntax.Block) []ast.Stmt {
+func (l *lowering) loopBody(block *syntax.Block) []ast.Stmt {
 	return l.inLoop(func() []ast.Stmt { return l.block(block.Stmts, false, nil) })
 }
 
@@ -151,11 +141,7 @@ func (l *lowering) genericFor(s *syntax.GenericFor) []ast.Stmt {
 		l.open++
 	}
 	lowered := l.forIn(at, s.Vars, s.Body, k.results(s.Line(), func(t *Thread) {
-		if it := head(t); it.table != nil {
-			t.Return(helpers().stepCursor, new(it.cursor))
-		} else {
-			t.Return(it.fn, it.state, it.control)
-		}
+		t.Return(helpers().stepIteration, new(head(t)))
 	}))
 	lowered = append(lowered, l.closeTo(open, int(s.End.Line))...)
 	l.open = open
@@ -168,7 +154,7 @@ func (l *lowering) forIn(at *site, vars []*syntax.Variable, body *syntax.Block, 
 	l.active += hidden
 	s := &ast.GenericForStmt{Names: l.newRegisters(len(vars)), Exprs: []ast.Expr{head}}
 	s.SetLine(l.lineOf(at))
-	s.Stmts = append(l.adopt(vars, s.Names), l.body(body)...)
+	s.Stmts = append(l.adopt(vars, s.Names), l.loopBody(body)...)
 	l.active = active
 	return []ast.Stmt{s}
 }

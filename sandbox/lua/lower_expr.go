@@ -12,7 +12,7 @@ import (
 func (l *lowering) inRegister(e syntax.Expr) (string, bool) {
 	if name, ok := e.(*syntax.Name); ok && name.Var != nil && !inCell(name.Var) {
 		p := l.placeOf(name.Var)
-		return p.register, !p.inRecord
+		return p.register, !p.inList
 	}
 	return "", false
 }
@@ -56,13 +56,13 @@ func (l *lowering) computed(e syntax.Expr) ast.Expr {
 			k.giveCalls(e)
 		}
 		value := k.expr(e)
-		call = k.results(e.Line(), func(t *Thread) { t.Push(value(t).box()) })
+		call = k.results(e.Line(), func(t *Thread) { t.stage(value.get(t)) })
 	}
 	call.AdjustRet = true
 	return call
 }
 
-// giveCalls leaves to gopher-lua the last deep call in e, and all before it.
+// giveCalls leaves to gopher-lua the last call in e, and all before it.
 func (k *kernel) giveCalls(e syntax.Expr) {
 	if _, ok := e.(*syntax.Call); ok {
 		k.give(e, k.value(e))
@@ -113,31 +113,30 @@ func (l *lowering) list(list []syntax.Expr) []ast.Expr {
 
 func (l *lowering) pushed(list []syntax.Expr) ast.Expr {
 	k := l.newKernel(list[len(list)-1].Range().End)
-	return k.results(list[0].Line(), k.push(list, false))
+	values := k.values(list, false)
+	return k.results(list[0].Line(), values.stage)
 }
 
 func (l *lowering) nativeCall(e *syntax.Call) *ast.FuncCallExpr {
 	at := l.callSite(e)
+	helped := func(helper Value, args ...ast.Expr) ast.Expr {
+		call := l.callAt(at, l.constant(helper), args...)
+		call.AdjustRet = true
+		return call
+	}
 	if e.Method == nil {
-		return l.callAt(at, l.value(e.Func), l.list(e.Args)...)
+		return l.callAt(at, helped(helpers().callee, l.value(e.Func)), l.list(e.Args)...)
 	}
 	// No expression can name a value twice, so self waits in the thread.
 	k := l.newKernel(e.End)
 	if l.isNative(e.Func) {
 		k.giveCalls(e.Func)
 	}
-	push := k.pushCallee(e)
+	c := k.calleeOf(e)
 	method := k.results(e.Line(), func(t *Thread) {
-		push(t)
-		t.self = t.pop()
+		self := c.callee.get(t)
+		t.stage(c.method.get(t, self))
+		t.self = self.box()
 	})
-	self := l.callAt(at, l.constant(helpers().takeSelf))
-	self.AdjustRet = true
-	return l.callAt(at, method, append([]ast.Expr{self}, l.list(e.Args)...)...)
-}
-
-func takeSelf(t *Thread) int {
-	t.Push(t.self)
-	t.self = nil
-	return 1
+	return l.callAt(at, helped(helpers().callee, method), append([]ast.Expr{helped(helpers().takeSelf)}, l.list(e.Args)...)...)
 }

@@ -64,7 +64,7 @@ func (l *lowering) sequence(stmts []syntax.Stmt, last bool) (lowered []ast.Stmt)
 			continue
 		}
 		k := l.newKernel(stmts[end-1].Range().End)
-		lowered = append(lowered, k.statements(stmts[at].Line(), k.block(stmts[at:end]))...)
+		lowered = append(lowered, k.statements(stmts[at].Line(), k.sequence(stmts[at:end]).run)...)
 		at = end
 	}
 	return lowered
@@ -78,7 +78,7 @@ func (l *lowering) ending(stmts []syntax.Stmt) ast.Stmt {
 	k := l.newKernel(l.source.End)
 	body := k.block(stmts)
 	k.declared, k.writes = nil, nil
-	return &ast.ReturnStmt{Exprs: []ast.Expr{k.call(stmts[0].Line(), body)}}
+	return &ast.ReturnStmt{Exprs: []ast.Expr{k.call(stmts[0].Line(), body.run)}}
 }
 
 func (l *lowering) hit(s syntax.Stmt) []ast.Stmt {
@@ -114,7 +114,7 @@ func (l *lowering) local(s *syntax.Local) (lowered []ast.Stmt) {
 		k, at := l.newKernel(s.End), l.site(int(s.End.Line))
 		slot := k.register(declare.Names[slices.Index(s.Vars, v)])
 		lowered = append(lowered, k.statements(s.Line(), func(t *Thread) flow {
-			t.markToClose(at, v.Name, t.slot(slot).box())
+			t.markToClose(at, v.Name, t.frame[slot].box())
 			return goesOn
 		})...)
 		l.open++
@@ -154,7 +154,7 @@ func (l *lowering) assign(s *syntax.Assign) []ast.Stmt {
 	if register, ok := l.inRegister(s.Targets[0]); ok && len(s.Targets) == 1 {
 		lowered = append(lowered, &ast.AssignStmt{Lhs: []ast.Expr{ident(register)}, Rhs: []ast.Expr{ident(values.Names[0])}})
 	} else {
-		lowered = append(lowered, k.statements(s.Line(), k.assign(rest))...)
+		lowered = append(lowered, k.statements(s.Line(), k.assign(rest).run)...)
 	}
 	return []ast.Stmt{&ast.DoBlockStmt{Stmts: lowered}}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"unsafe"
 
 	"github.com/vaude-bench/vaude/fixtures/metered"
 	"github.com/vaude-bench/vaude/sandbox/lua"
@@ -34,8 +35,11 @@ func lines(n int, format string) string {
 	return text.String()
 }
 
+// bothForms leaves a script to the kernels, and then to gopher-lua, which runs a
+// function that has a variable to close.
+var bothForms = []string{"", "local _ <close> = nil "}
+
 // These press on the limits of gopher-lua, which the lowering has to stay within.
-// "id" is a function that the plan cannot see through, so gopher-lua calls it.
 func TestLargeAndDeepScripts(t *testing.T) {
 	const prelude = "local id = select(1, function(...) return ... end)\n"
 	for name, c := range map[string]struct{ source, want string }{
@@ -49,12 +53,16 @@ func TestLargeAndDeepScripts(t *testing.T) {
 		"deep recursion":             {"local function f(n) if n == 0 then return 0 end return 1 + f(n - 1) end return f(150000)", "150000"},
 		"tail calls":                 {"local function f(n) if n == 0 then return 'done' end return f(n - 1) end return f(1000000)", "done"},
 		"overflow":                   {"local function f() return {f()} end return select(2, pcall(f))", "script:2: stack overflow"},
+		"a call without end":         {"local t = {} setmetatable(t, {__call = t}) return select(2, pcall(function() t() end))", "script:2: stack overflow"},
+		"too many values":            {"local function f(...) f(1, ...) end return select(2, pcall(f))", "script:2: stack overflow"},
 		"a loop that leaves at once": {"for i = 1, 3 do if id(false) then end break end for _ in id(pairs{1}) do break end return 'out'", "out"},
 		"closures after an error":    {"local get pcall(function() local x = id(5) get = function() return x end error() end) return get()", "5"},
 		"a metamethod sees a local":  {"local n = 0 local t = setmetatable({}, {__index = function() return n end}) n = n + 1 return t.x", "1"},
 	} {
-		if got, _, failure := run(t, lua.Source{Name: "script", Text: prelude + c.source}, metered.Patient); got != c.want {
-			t.Errorf("%s: got %q and %v, want %q", name, got, failure, c.want)
+		for _, form := range bothForms {
+			if got, _, failure := run(t, lua.Source{Name: "script", Text: form + prelude + c.source}, metered.Patient); got != c.want {
+				t.Errorf("%s%s: got %q and %v, want %q", form, name, got, failure, c.want)
+			}
 		}
 	}
 }
@@ -66,17 +74,40 @@ func TestEachKindOfCycleStopsOnItsLine(t *testing.T) {
 		"while true do pcall(function() while true do end end) end",
 		"coroutine.wrap(function() while true do end end)()", "string.find(('a'):rep(99), ('a*'):rep(99) .. 'b')",
 	} {
-		_, _, failure := run(t, lua.Source{Text: "\n" + cycle}, 100*time.Millisecond)
-		if failure == nil || failure.Kind != protocol.KindTimeout || failure.Line != 2 {
-			t.Errorf("%s: got %+v, want a timeout on line 2", cycle, failure)
+		for _, form := range bothForms {
+			_, _, failure := run(t, lua.Source{Text: form + "\n" + cycle}, 100*time.Millisecond)
+			if failure == nil || failure.Kind != protocol.KindTimeout || failure.Line != 2 {
+				t.Errorf("%s%s: got %+v, want a timeout on line 2", form, cycle, failure)
+			}
 		}
 	}
 }
 
 func TestCoverageCountsLines(t *testing.T) {
-	_, chunk, _ := run(t, lua.Source{Cover: true, Text: "for i = 1, 3 do\n  if i > 5 then\n    print(i)\n  end\nend\nreturn 1"}, metered.Patient)
-	if got := fmt.Sprint(chunk.TakeCoverage()); got != "[{1 1} {2 3} {3 0} {6 1}]" {
-		t.Errorf("got %s", got)
+	const script = "for i = 1, 3 do\n  if i > 5 then\n    print(i)\n  end\nend\nlocal function never()\n  return 1\nend"
+	for _, form := range bothForms {
+		_, chunk, _ := run(t, lua.Source{Cover: true, Text: form + script}, metered.Patient)
+		if got := fmt.Sprint(chunk.TakeCoverage()); got != "[{1 1} {2 3} {3 0} {6 1} {7 0}]" {
+			t.Errorf("%sgot %s", form, got)
+		}
+	}
+}
+
+// A number's bits must never pass for an object's type.
+func TestNoNumberIsTakenForAnObject(t *testing.T) {
+	for _, object := range []lua.Value{new(lua.Table), lua.String("text"), lua.NewFunction(nil)} {
+		kind := *(*int64)(unsafe.Pointer(&object))
+		script := fmt.Sprintf(`local fooled = 0
+			for _, n in ipairs{%d, (string.unpack("d", string.pack("j", %[1]d)))} do
+				for _, use in ipairs{function() return n.x end, function() n[1] = 1 end, function() return #n end, function() n() end} do
+					fooled = fooled + (pcall(use) and 1 or 0)
+				end
+				fooled = fooled + (n .. "" == tostring(n) and ({[n] = 1})[n] and 0 or 1)
+			end
+			return fooled`, kind)
+		if got, _, failure := run(t, lua.Source{Text: script}, metered.Patient); got != "0" {
+			t.Errorf("%T: got %q and %v", object, got, failure)
+		}
 	}
 }
 

@@ -6,10 +6,9 @@ import (
 	"github.com/vaude-bench/vaude/sandbox/lua/syntax"
 )
 
-// site is an operation in the source. What gopher-lua takes for the line of an
-// instruction is the index of a site in its [Chunk].
+// site is an operation in the source.
 type site struct {
-	function *functionInfo
+	function *body
 	line     int
 	// operands names the operands; in a call, the first is the function.
 	operands [2]origin
@@ -19,12 +18,6 @@ type site struct {
 
 // origin is what Lua calls a value in a message: a kind such as "local", and a name.
 type origin struct{ kind, name string }
-
-// functionInfo describes a function of the source.
-type functionInfo struct {
-	chunk *Chunk
-	name  string
-}
 
 // position is the prefix of a message that is raised at s, which may be nil.
 func (s *site) position() string {
@@ -42,7 +35,7 @@ func (s *site) withoutNames() *site {
 }
 
 func (l *lowering) site(line int, operands ...syntax.Expr) *site {
-	s := &site{function: l.info, line: line}
+	s := &site{function: l.body, line: line}
 	for i, e := range operands {
 		s.operands[i] = l.originOf(e)
 	}

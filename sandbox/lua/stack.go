@@ -3,56 +3,33 @@ package lua
 import (
 	"cmp"
 	"iter"
-	"reflect"
-
-	glua "github.com/yuin/gopher-lua"
 
 	"github.com/vaude-bench/vaude/sandbox/protocol"
 )
 
-// frame is a call in progress. Only a Lua function's has a site.
+// frame is a call in progress. Only a Lua function's has a site, and only a Go
+// function's needs to say which it is.
 type frame struct {
 	function *Function
 	site     *site
 }
 
-// frames yields the calls that a script knows of, innermost first. The frame of
-// a helper is left out, and lends its site to the function that it works for.
+// frames yields the calls that a script knows of, innermost first.
 func (t *Thread) frames() iter.Seq[frame] {
 	return func(yield func(frame) bool) {
-		var lent *site
-		callers := t.callers
-		for level := 0; ; level++ {
-			debug, ok := t.state.GetStack(level)
-			if !ok {
-				return
+		at, level, more := t.at, 0, true
+		for i := len(t.calls) - 1; i >= 0 && more; i-- {
+			switch fn := t.calls[i].function; {
+			case fn == nil:
+				level, more = t.loweredSites(level, at, func(s *site) bool { return yield(frame{site: s}) })
+			case fn.IsGo():
+				more = yield(frame{function: fn})
+			default:
+				more = yield(frame{site: cmp.Or(at, fn.body.entry)})
 			}
-			fn, _ := t.state.GetInfo("fl", debug, nil)
-			f := frame{function: fn.(*Function)}
-			if f.function.IsG {
-				at := t.at
-				if last := len(callers) - 1; level > 0 && last >= 0 {
-					at, callers = callers[last], callers[:last]
-				}
-				if isHelper(f.function) {
-					lent = cmp.Or(at, lent)
-					continue
-				}
-			} else {
-				f.site = cmp.Or(lent, chunkOf(f.function).sites[max(debug.CurrentLine, 0)])
-				level += tailCalls(debug)
-			}
-			if lent = nil; !yield(f) {
-				return
-			}
+			at = t.calls[i].from
 		}
 	}
-}
-
-// tailCalls returns how many levels gopher-lua counts for the calls that a frame
-// replaced. It has no accessor, and a loop of tail calls makes millions.
-func tailCalls(debug *glua.Debug) int {
-	return int(reflect.ValueOf(debug).Elem().FieldByName("frame").Elem().FieldByName("TailCall").Int())
 }
 
 // frameAt returns a frame by Lua's levels: 0 is running, and 1 called it.
@@ -91,18 +68,6 @@ func (t *Thread) innermostSite() *site {
 		return s
 	}
 	return nil
-}
-
-// callSite returns the site of the call that a running helper stands in for.
-func (t *Thread) callSite() *site {
-	if last := len(t.callers) - 1; last >= 0 {
-		if debug, ok := t.state.GetStack(1); ok {
-			if fn, _ := t.state.GetInfo("f", debug, nil); fn.(*Function).IsG {
-				return t.callers[last]
-			}
-		}
-	}
-	return t.innermostSite()
 }
 
 // Where returns "name:line: " for the function at a level, where 1 is the caller
@@ -145,7 +110,7 @@ func (t *Thread) trace() (stack []protocol.Frame, script string) {
 	for s := range t.sites() {
 		if chunk := s.function.chunk; !chunk.loaded && !chunk.library {
 			script = cmp.Or(script, chunk.name)
-			if stack = append(stack, protocol.Frame{Function: s.function.name, Line: s.line}); len(stack) == maxFrames {
+			if stack = append(stack, protocol.Frame{Function: s.function.name(), Line: s.line}); len(stack) == maxFrames {
 				break
 			}
 		}

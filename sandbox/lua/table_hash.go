@@ -8,7 +8,7 @@ import (
 // entry is a field in a table's hash part. A cleared field keeps its key until
 // the next rehash, so that a traversal can go on from it.
 type entry struct {
-	key, value Value
+	key, value operand
 	hash       uint32
 	next       int32 // the next position in the same bucket, plus one
 }
@@ -23,12 +23,12 @@ var hashSeed = maphash.MakeSeed()
 func hashString(s string) uint32 { return uint32(maphash.String(hashSeed, s)) }
 func hashInt(i int64) uint32     { return uint32(uint64(i^i>>32) * 0x9e3779b97f4a7c15 >> 32) }
 
-func hashKey(key Value) uint32 {
-	switch k := key.(type) {
-	case String:
-		return hashString(string(k))
-	case Int:
-		return hashInt(int64(k))
+func hashKey(key operand) uint32 {
+	if key.isInt() {
+		return hashInt(key.integer())
+	}
+	if text, ok := key.text(); ok {
+		return hashString(text)
 	}
 	return uint32(maphash.Comparable(hashSeed, key))
 }
@@ -43,20 +43,20 @@ func (t *Table) chain(hash uint32) int32 {
 }
 
 // find returns the position of a key in the hash part, or -1.
-func (t *Table) find(key Value, hash uint32) int {
+func (t *Table) find(key operand, hash uint32) int {
 	for at := t.chain(hash); at != 0; at = t.entries[at-1].next {
-		if e := &t.entries[at-1]; e.hash == hash && e.key == key {
+		if e := &t.entries[at-1]; e.hash == hash && (e.key == key || e.key.equals(key)) {
 			return int(at - 1)
 		}
 	}
 	return -1
 }
 
-// findString is find for a key that is not yet a [Value].
+// findString is find for a key that is not yet an operand.
 func (t *Table) findString(name string, hash uint32) int {
 	for at := t.chain(hash); at != 0; at = t.entries[at-1].next {
 		if e := &t.entries[at-1]; e.hash == hash {
-			if key, ok := e.key.(String); ok && string(key) == name {
+			if key, ok := e.key.text(); ok && key == name {
 				return int(at - 1)
 			}
 		}
@@ -64,27 +64,18 @@ func (t *Table) findString(name string, hash uint32) int {
 	return -1
 }
 
-func (t *Table) findInt(i int64) int {
-	for at := t.chain(hashInt(i)); at != 0; at = t.entries[at-1].next {
-		if key, ok := t.entries[at-1].key.(Int); ok && int64(key) == i {
-			return int(at - 1)
-		}
-	}
-	return -1
-}
-
-func (t *Table) valueAt(at int) Value {
+func (t *Table) valueAt(at int) operand {
 	if at < 0 {
-		return nil
+		return operand{}
 	}
 	return t.entries[at].value
 }
 
 // setHashed sets a key that lies outside the array part.
-func (t *Table) setHashed(key Value, hash uint32, v Value) {
+func (t *Table) setHashed(key operand, hash uint32, v operand) {
 	if at := t.find(key, hash); at >= 0 {
-		t.entries[at].value = stored(v)
-	} else if !IsNil(v) {
+		t.entries[at].value = v
+	} else if !v.isNil() {
 		if len(t.entries) == cap(t.entries) {
 			t.rehash(key)
 		}
@@ -94,8 +85,8 @@ func (t *Table) setHashed(key Value, hash uint32, v Value) {
 
 // insert adds a new key, for which there is room, to the part where it belongs.
 func (t *Table) insert(e entry) {
-	if i, ok := e.key.(Int); ok && uint64(i-1) < uint64(len(t.array)) {
-		t.array[i-1] = e.value
+	if t.inArray(e.key) {
+		t.array[e.key.integer()-1] = e.value
 		return
 	}
 	e.next = t.chain(e.hash)
@@ -119,12 +110,12 @@ func (t *Table) allocateHash(fields int) {
 }
 
 // rehash resizes both parts so that they hold the present fields and newKey.
-func (t *Table) rehash(newKey Value) {
+func (t *Table) rehash(newKey operand) {
 	var census indexCensus
 	fields := 1
 	census.add(newKey)
 	for i := range t.entries {
-		if e := &t.entries[i]; e.value != nil {
+		if e := &t.entries[i]; !e.value.isNil() {
 			fields++
 			census.add(e.key)
 		}
@@ -138,7 +129,7 @@ func (t *Table) rehash(newKey Value) {
 		return
 	}
 	for i, v := range t.array {
-		if v != nil {
+		if !v.isNil() {
 			fields++
 			census.addIndex(int64(i) + 1)
 		}
@@ -152,18 +143,18 @@ func (t *Table) resize(size, fields int) {
 	t.allocateHash(fields)
 	t.hint = int32(size)
 	if size < len(array) || size > cap(array) {
-		t.array = make([]Value, size, max(size, min(4*size, 4)))
+		t.array = make([]operand, size, max(size, min(4*size, 4)))
 		copy(t.array, array)
 	} else {
 		t.array = array[:size]
 	}
 	for i := size; i < len(array); i++ {
-		if key := int64(i) + 1; array[i] != nil {
-			t.insert(entry{key: Int(key), value: array[i], hash: hashInt(key)})
+		if key := int64(i) + 1; !array[i].isNil() {
+			t.insert(entry{key: intOperand(key), value: array[i], hash: hashInt(key)})
 		}
 	}
 	for _, e := range entries {
-		if e.value != nil {
+		if !e.value.isNil() {
 			t.insert(e)
 		}
 	}
@@ -176,9 +167,9 @@ type indexCensus struct {
 	total   int
 }
 
-func (c *indexCensus) add(key Value) {
-	if i, ok := key.(Int); ok && i >= 1 && i <= 1<<(len(c.byPower)-1) {
-		c.addIndex(int64(i))
+func (c *indexCensus) add(key operand) {
+	if i := key.integer(); key.isInt() && i >= 1 && i <= 1<<(len(c.byPower)-1) {
+		c.addIndex(i)
 	}
 }
 

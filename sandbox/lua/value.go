@@ -16,8 +16,6 @@ type (
 	Bool = glua.LBool
 	// String is a string of bytes.
 	String = glua.LString
-	// Function is a Lua function or a [GoFunc].
-	Function = glua.LFunction
 )
 
 // Nil is Lua's nil.
@@ -78,32 +76,4 @@ func Truthy(v Value) bool {
 }
 
 // RawEqual is a == b without metamethods.
-func RawEqual(a, b Value) bool {
-	switch x := a.(type) {
-	case Int:
-		if y, ok := b.(Float); ok {
-			n, whole := FloatToInt(float64(y))
-			return whole && n == int64(x)
-		}
-	case Float:
-		if y, ok := b.(Int); ok {
-			return RawEqual(y, a)
-		}
-	}
-	return a == b
-}
-
-// GoFunc is a function written in Go. It reads its arguments from t, pushes its
-// results and returns their count, most simply with [Thread.Return].
-type GoFunc func(t *Thread) int
-
-// NewFunction makes fn a value. The value belongs to no VM, so a library can be
-// built once for all. A bad argument's message takes the function's name from
-// the call, as in Lua.
-func NewFunction(fn GoFunc) *Function {
-	return &Function{IsG: true, GFunction: func(state *glua.LState) int {
-		t := threadOf(state)
-		t.vm.meter.Poll()
-		return fn(t)
-	}}
-}
+func RawEqual(a, b Value) bool { return unbox(a).equals(unbox(b)) }

@@ -31,7 +31,10 @@ type VM struct {
 	dialect Dialect
 	meter   *meter.Meter
 	main    *Coroutine
-	shared  *glua.Global
+
+	// What the threads that run lowered code share.
+	shared      *glua.Global
+	deepThreads int
 
 	coroutines coroutineSet
 	addresses  map[any]uint32
@@ -45,7 +48,7 @@ type VM struct {
 // they include load, require and package. print writes to the meter's log.
 func New(dialect Dialect) *VM {
 	vm := &VM{dialect: dialect, Loaded: NewTable(0, 16)}
-	vm.main = &Coroutine{thread: vm.newThread(deepStack), status: Running}
+	vm.main = &Coroutine{thread: vm.newThread(), status: Running}
 	vm.main.thread.running = vm.main
 	vm.openBase()
 	return vm
@@ -76,6 +79,7 @@ func (vm *VM) Run(m *meter.Meter, body func(t *Thread)) *protocol.Failure {
 		return failure
 	}
 	t.closing = nil
+	t.dropTo(1)
 	located := *stopped
 	if len(vm.stoppedAt) > 0 {
 		located.Line, located.Stack = vm.stoppedAt[0].Line, vm.stoppedAt

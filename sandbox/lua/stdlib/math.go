@@ -14,8 +14,8 @@ func mathLibrary() *lua.Table {
 		{"tointeger", toInteger}, {"type", numberType}, {"ult", unsignedLess},
 		{"log", logarithm}, {"atan", atan},
 	}.AddTo(lua.NewTable(0, 32))
-	library.SetString("ceil", lua.NewNumeric(math.Ceil, true))
-	library.SetString("floor", lua.NewNumeric(math.Floor, true))
+	library.SetFunc("ceil", rounding(math.Ceil))
+	library.SetFunc("floor", rounding(math.Floor))
 	for _, f := range []struct {
 		name string
 		of   func(float64) float64
@@ -24,7 +24,7 @@ func mathLibrary() *lua.Table {
 		{"deg", func(x float64) float64 { return x * (180 / float64(math.Pi)) }},
 		{"rad", func(x float64) float64 { return x * (float64(math.Pi) / 180) }},
 	} {
-		library.SetString(f.name, lua.NewNumeric(f.of, false))
+		library.SetFunc(f.name, func(t *lua.Thread) int { return returnFloat(t, f.of(t.CheckFloat(1))) })
 	}
 	library.SetString("pi", lua.Float(math.Pi))
 	library.SetString("huge", lua.Float(math.Inf(1)))
@@ -33,17 +33,26 @@ func mathLibrary() *lua.Table {
 	return library
 }
 
-// whole returns a float without a fraction as an integer, if one can hold it.
-func whole(t *lua.Thread, x float64) lua.Value {
+// returnWhole returns a float without a fraction as an integer, if one can hold it.
+func returnWhole(t *lua.Thread, x float64) int {
 	if n, ok := lua.FloatToInt(x); ok && !t.IsLuau() {
-		return lua.Int(n)
+		return returnInt(t, n)
 	}
-	return lua.Float(x)
+	return returnFloat(t, x)
+}
+
+func rounding(round func(float64) float64) lua.GoFunc {
+	return func(t *lua.Thread) int {
+		if _, ok := t.IntArg(1); ok {
+			return t.ReturnArg(1)
+		}
+		return returnWhole(t, round(t.CheckFloat(1)))
+	}
 }
 
 func abs(t *lua.Thread) int {
-	if n, ok := t.Arg(1).(lua.Int); ok {
-		return returnInt(t, int64(max(n, -n)))
+	if n, ok := t.IntArg(1); ok {
+		return returnInt(t, max(n, -n))
 	}
 	return returnFloat(t, math.Abs(t.CheckFloat(1)))
 }
@@ -66,20 +75,22 @@ func modf(t *lua.Thread) int {
 	if x != integral {
 		fraction = x - integral
 	}
-	return t.Return(whole(t, integral), lua.Float(fraction))
+	return returnWhole(t, integral) + returnFloat(t, fraction)
 }
 
 // extreme makes math.max or math.min. Like Lua's, they take whatever "<" does.
 func extreme(greatest bool) lua.GoFunc {
 	return func(t *lua.Thread) int {
-		best := t.CheckAny(1)
+		if t.NumArgs() == 0 {
+			t.CheckAny(1)
+		}
+		best := 1
 		for arg := 2; arg <= t.NumArgs(); arg++ {
-			if v := t.Arg(arg); greatest && t.Less(best, v) || !greatest && t.Less(v, best) {
-				best = v
+			if greatest && t.ArgLess(best, arg) || !greatest && t.ArgLess(arg, best) {
+				best = arg
 			}
 		}
-		t.Push(best)
-		return 1
+		return t.ReturnArg(best)
 	}
 }
 

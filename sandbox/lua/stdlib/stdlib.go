@@ -73,12 +73,12 @@ func need(t *lua.Thread, ok bool, arg int, problem string) {
 }
 
 func returnInt[T int | int64](t *lua.Thread, n T) int {
-	t.Push(lua.Int(n))
+	t.PushInt(int64(n))
 	return 1
 }
 
 func returnFloat(t *lua.Thread, x float64) int {
-	t.Push(lua.Float(x))
+	t.PushFloat(x)
 	return 1
 }
 

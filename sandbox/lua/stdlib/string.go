@@ -109,7 +109,7 @@ func char(t *lua.Thread) int {
 }
 
 func dump(t *lua.Thread) int {
-	if !t.CheckFunction(1).IsG {
+	if !t.CheckFunction(1).IsGo() {
 		warnUnavailable(t, "string.dump", "binary chunks")
 	}
 	t.Errorf("unable to dump given function")

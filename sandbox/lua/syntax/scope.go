@@ -29,7 +29,7 @@ type function struct {
 	line     int32 // where it is defined, and 0 for the chunk
 	scope    *scope
 	locals   []*local
-	upvalues []*local
+	upvalues int
 	labels   []*Label
 	jumps    []jump
 	// declared counts towards maxLocals: the locals, those that are not yet in
@@ -51,7 +51,7 @@ type scope struct {
 func (p *parser) openFunction(node *Function, line int32) {
 	p.fn = &function{Function: node, outer: p.fn, line: line}
 	if p.fn.outer == nil {
-		p.fn.upvalues = []*local{p.visible[envName]}
+		p.fn.Captures, p.fn.upvalues = []*Variable{p.visible[envName].Variable}, 1
 	}
 	p.openScope(false)
 }
@@ -115,7 +115,7 @@ func (p *parser) declare(name string, span Span) *Variable {
 func (p *parser) activate(vars ...*Variable) {
 	for _, v := range vars {
 		l := &local{Variable: v, shadowed: p.visible[v.Name], folded: v.Attribute == "const" && isLiteral(v.Value)}
-		p.visible[v.Name] = l
+		p.visible[v.Name], p.fn.Closes = l, p.fn.Closes || v.Attribute == "close"
 		p.fn.locals = append(p.fn.locals, l)
 		if !l.folded {
 			p.fn.registers++
@@ -157,12 +157,14 @@ func (p *parser) variable() *Name {
 
 // capture makes l an upvalue of fn and of the functions between fn and l's own.
 func (p *parser) capture(fn *function, l *local) {
-	if l.folded || fn.Function == l.Owner || slices.Contains(fn.upvalues, l) {
+	if fn.Function == l.Owner || slices.Contains(fn.Captures, l.Variable) {
 		return
 	}
 	p.capture(fn.outer, l)
-	fn.upvalues = append(fn.upvalues, l)
-	p.checkLimit(fn, len(fn.upvalues), maxUpvalues, "upvalues")
+	if fn.Captures = append(fn.Captures, l.Variable); !l.folded {
+		fn.upvalues++
+		p.checkLimit(fn, fn.upvalues, maxUpvalues, "upvalues")
+	}
 }
 
 // assignTo checks that e can be set, and notes that it is.
@@ -170,7 +172,7 @@ func (p *parser) assignTo(e Expr) {
 	switch e := e.(type) {
 	case *Index:
 	case *Name:
-		if e.Var == nil {
+		if e.Assigned = true; e.Var == nil {
 			return
 		}
 		if e.Var.Attribute != "" {

@@ -107,6 +107,8 @@ type (
 		Span
 		Name     string
 		Var, Env *Variable
+		// Assigned says that it is the target of an assignment.
+		Assigned bool
 	}
 	// Index is Object[Key] or Object.name.
 	Index struct {
@@ -129,6 +131,10 @@ type (
 		Name     string
 		Params   []*Variable
 		IsVararg bool
+		// Closes says that it declares a <close> variable.
+		Closes bool
+		// Captures lists the outer variables that it, or a function inside it, uses.
+		Captures []*Variable
 		Body     *Block
 	}
 	// Table is a table constructor.
