@@ -64,6 +64,12 @@ func (t *Thread) arithInts(op syntax.Op, x, y int64) int64 {
 			t.fail("attempt to perform 'n%%0'")
 		}
 		return floorMod(x, y)
+	}
+	return bitwise(op, x, y)
+}
+
+func bitwise(op syntax.Op, x, y int64) int64 {
+	switch op {
 	case syntax.BitAnd:
 		return x & y
 	case syntax.BitOr:
@@ -125,12 +131,12 @@ func arithFloats(op syntax.Op, x, y float64) float64 {
 
 // arithObjects is [Thread.arith] for operands that are not both numbers.
 func (t *Thread) arithObjects(op syntax.Op, a, b Value) operand {
-	event, bitwise := arithEvents[op], op >= syntax.BitAnd
+	event, onBits := arithEvents[op], op >= syntax.BitAnd
 	if handler := t.binaryHandler(a, b, event); !IsNil(handler) {
 		return unbox(t.callMeta(event, handler, a, b))
 	}
 	x, leftConverts := ToNumber(a)
-	if y, ok := ToNumber(b); ok && leftConverts && !bitwise {
+	if y, ok := ToNumber(b); ok && leftConverts && !onBits {
 		return t.arith(nil, op, unbox(x), unbox(y)) // in Lua this is the string library's work
 	}
 	left, right := t.typeNameOf(a), t.typeNameOf(b)
@@ -140,7 +146,7 @@ func (t *Thread) arithObjects(op syntax.Op, a, b Value) operand {
 		t.fail("attempt to perform arithmetic (%s) on %s", event[2:], left)
 	case t.IsLuau():
 		t.fail("attempt to perform arithmetic (%s) on %s and %s", event[2:], left, right)
-	case bitwise:
+	case onBits:
 		action = "perform bitwise operation on"
 	case isString(a) || isString(b):
 		t.fail("attempt to %s a '%s' with a '%s'", event[2:], TypeName(a), TypeName(b))

@@ -73,7 +73,7 @@ func (t *Thread) invoke(base int) {
 
 // mustLower reports whether gopher-lua is to run a call of fn.
 func (t *Thread) mustLower(fn *Function) bool {
-	return fn.body != nil && (len(t.calls) >= kernelDepth || fn.body.source.Closes)
+	return fn.body != nil && (len(t.calls) >= kernelDepth || t.top >= maxSlots/2 || fn.body.source.Closes)
 }
 
 // callable puts the __call of the value in slot base before it, until that gives a function.

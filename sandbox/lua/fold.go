@@ -47,10 +47,10 @@ func foldOperator(op syntax.Op, a, b operand) (operand, bool) {
 	x, y := a.number(), b.number()
 	i, leftIsWhole := ToInt(a.box())
 	j, rightIsWhole := ToInt(b.box())
-	switch bitwise := op >= syntax.BitAnd; {
-	case op > syntax.BitNot, bitwise && (!leftIsWhole || !rightIsWhole), y == 0 && syntax.Div <= op && op <= syntax.Mod:
+	switch onBits := op >= syntax.BitAnd; {
+	case op > syntax.BitNot, onBits && (!leftIsWhole || !rightIsWhole), y == 0 && syntax.Div <= op && op <= syntax.Mod:
 		return operand{}, false
-	case bitwise, a.isInt() && b.isInt() && op != syntax.Div && op != syntax.Pow:
+	case onBits, a.isInt() && b.isInt() && op != syntax.Div && op != syntax.Pow:
 		return intOperand(new(Thread).arithInts(op, i, j)), true
 	}
 	result := arithFloats(op, x, y)

@@ -23,6 +23,7 @@ type kernel struct {
 	slots     map[*syntax.Variable]int
 	registers map[string]int
 	jumps     map[*syntax.Label]flow
+	hoisted   *hoisted // nil outside loops
 	// The arguments are the given parts and then the registers.
 	parts, reads     []argument
 	declared, writes []argument

@@ -72,5 +72,11 @@ func (k *kernel) arithmetic(e *syntax.Binary) eval {
 			}
 		}
 	}
-	return func(t *Thread) operand { return t.arith(at, op, left.get(t), right.get(t)) }
+	return func(t *Thread) operand {
+		a, b := left.get(t), right.get(t)
+		if a.isInt() && b.isInt() && op >= syntax.BitAnd {
+			return intOperand(bitwise(op, a.integer(), b.integer()))
+		}
+		return t.arith(at, op, a, b)
+	}
 }

@@ -43,7 +43,7 @@ func (k *kernel) expr(expr syntax.Expr) source {
 		return source{slot: slot}
 	}
 	if v, ok := k.literal(expr); ok {
-		return constant(v)
+		return k.invariant(unbox(v), constant(v))
 	}
 	switch e := expr.(type) {
 	case *syntax.Name:

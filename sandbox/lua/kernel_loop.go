@@ -4,6 +4,40 @@ import (
 	"github.com/vaude-bench/vaude/sandbox/lua/syntax"
 )
 
+// hoisted holds what cannot change during a loop, and is put into slots before it.
+type hoisted struct {
+	steps
+	slots map[any]int
+}
+
+// loop compiles a loop, behind what its outermost one hoists.
+func (k *kernel) loop(compile func() effect) steps {
+	if k.hoisted != nil {
+		return steps{compile()}
+	}
+	k.hoisted = &hoisted{slots: map[any]int{}}
+	defer func() { k.hoisted = nil }()
+	loop := compile()
+	return append(k.hoisted.steps, loop)
+}
+
+// invariant spares a loop the call for a value that is always the same for one key.
+func (k *kernel) invariant(key any, value source) source {
+	const most = 32
+	h := k.hoisted
+	if h == nil {
+		return value
+	}
+	if _, ok := h.slots[key]; !ok {
+		if len(h.slots) == most {
+			return value
+		}
+		h.slots[key] = k.keep()
+		h.steps = append(h.steps, set(target{slot: h.slots[key]}, value))
+	}
+	return source{slot: h.slots[key]}
+}
+
 // turn starts a turn of a loop.
 func (t *Thread) turn(at *site) {
 	t.at = at

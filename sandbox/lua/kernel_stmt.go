@@ -96,6 +96,14 @@ func (k *kernel) stmt(stmt syntax.Stmt) steps {
 		return k.compoundAssign(s)
 	case *syntax.Do:
 		return k.block(s.Body.Stmts)
+	case *syntax.While:
+		return k.loop(func() effect { return k.while(s) })
+	case *syntax.Repeat:
+		return k.loop(func() effect { return k.repeat(s) })
+	case *syntax.NumericFor:
+		return k.loop(func() effect { return k.numericFor(s) })
+	case *syntax.GenericFor:
+		return k.loop(func() effect { return k.genericFor(s) })
 	}
 	return steps{k.control(stmt)}
 }
@@ -118,16 +126,8 @@ func (k *kernel) control(stmt syntax.Stmt) effect {
 		return ending(continued)
 	case *syntax.Goto:
 		return ending(k.jumpTo(s.Label))
-	case *syntax.If:
-		return k.branch(s)
-	case *syntax.While:
-		return k.while(s)
-	case *syntax.Repeat:
-		return k.repeat(s)
-	case *syntax.NumericFor:
-		return k.numericFor(s)
 	}
-	return k.genericFor(stmt.(*syntax.GenericFor))
+	return k.branch(stmt.(*syntax.If))
 }
 
 func (k *kernel) branch(s *syntax.If) effect {

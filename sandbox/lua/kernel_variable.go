@@ -27,7 +27,7 @@ func (k *kernel) holder(v *syntax.Variable) source {
 	p := k.placeOf(v)
 	slot, index := k.register(p.register), p.index
 	if p.register == capturedRegister {
-		return source{eval: func(t *Thread) operand { return t.frame[slot].function().captured[index] }}
+		return k.invariant(v, source{eval: func(t *Thread) operand { return t.frame[slot].function().captured[index] }})
 	}
 	return source{eval: func(t *Thread) operand { return t.frame[slot].items()[index] }}
 }

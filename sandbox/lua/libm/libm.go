@@ -34,7 +34,12 @@ func ln2() wide  { return wide{math.Ln2, 2.3190468138462996e-17} }
 func ln10() wide { return wide{math.Ln10, -2.1707562233822494e-16} }
 
 // Sqrt is C's sqrt.
-func Sqrt(x float64) float64 { return special(math.Sqrt(x), x) }
+func Sqrt(x float64) float64 {
+	if x >= 0 {
+		return math.Sqrt(x)
+	}
+	return special(math.Sqrt(x), x)
+}
 
 // Mod is C's fmod.
 func Mod(x, y float64) float64 { return special(math.Mod(x, y), x, y) }

@@ -14,8 +14,8 @@ func mathLibrary() *lua.Table {
 		{"tointeger", toInteger}, {"type", numberType}, {"ult", unsignedLess},
 		{"log", logarithm}, {"atan", atan},
 	}.AddTo(lua.NewTable(0, 32))
-	library.SetFunc("ceil", rounding(math.Ceil))
-	library.SetFunc("floor", rounding(math.Floor))
+	library.SetFunc("ceil", rounding(true))
+	library.SetFunc("floor", rounding(false))
 	for _, f := range []struct {
 		name string
 		of   func(float64) float64
@@ -41,12 +41,15 @@ func returnWhole(t *lua.Thread, x float64) int {
 	return returnFloat(t, x)
 }
 
-func rounding(round func(float64) float64) lua.GoFunc {
+func rounding(up bool) lua.GoFunc {
 	return func(t *lua.Thread) int {
 		if _, ok := t.IntArg(1); ok {
 			return t.ReturnArg(1)
 		}
-		return returnWhole(t, round(t.CheckFloat(1)))
+		if up {
+			return returnWhole(t, math.Ceil(t.CheckFloat(1)))
+		}
+		return returnWhole(t, math.Floor(t.CheckFloat(1)))
 	}
 }
 
