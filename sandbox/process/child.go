@@ -64,6 +64,7 @@ func supervise(parent *pipe, job func()) {
 	const period = 5 * time.Millisecond
 	done, heard := make(chan struct{}), make(chan struct{})
 	timer := time.AfterFunc(period, func() {
+		useCores()
 		go func() {
 			if _, err := parent.in.Peek(1); err != nil {
 				os.Exit(0)
