@@ -13,10 +13,10 @@ const (
 	maxNesting = 200
 	// kernelDepth is the depth of calls from which gopher-lua makes them. Its
 	// frames take a tenth of the memory of Go's, and it has tail calls.
-	kernelDepth = 1000
+	kernelDepth = 10_000
 	// maxGoDepth bounds the calls that wait on Go's stack all the same, to keep it
 	// well under the memory ceiling.
-	maxGoDepth = 20_000
+	maxGoDepth = 25_000
 )
 
 // invoke calls the value in slot base with those above it, and leaves the results

@@ -1,9 +1,6 @@
 package lua
 
 import (
-	"strconv"
-	"strings"
-
 	"github.com/vaude-bench/vaude/sandbox/lua/syntax"
 )
 
@@ -111,80 +108,5 @@ func (k *kernel) order(e *syntax.Binary) test {
 		}
 		t.at = at
 		return t.before(a, b, orEqual)
-	}
-}
-
-// concatenation evaluates a whole chain of "..", with one allocation if it is all text.
-func (k *kernel) concatenation(e *syntax.Binary) eval {
-	var (
-		parts []syntax.Expr
-		sites []*site
-	)
-	for {
-		parts, sites = append(parts, e.Left), append(sites, k.site(int(e.At.Line), e.Left, e.Right))
-		next, ok := e.Right.(*syntax.Binary)
-		if _, given := k.given[e.Right]; !ok || given || next.Op != syntax.Concat {
-			break
-		}
-		e = next
-	}
-	parts = append(parts, &syntax.Paren{Inner: e.Right})
-	gather, first := k.gather(parts, len(parts))
-	last := len(parts) - 1
-	return func(t *Thread) operand {
-		gather(t)
-		t.at = sites[0]
-		if text, ok := t.join(t.frame[first:][:last+1]); ok {
-			return objectOperand(String(text))
-		}
-		result := t.frame[first+last].box()
-		for i := last - 1; i >= 0; i-- {
-			t.at = sites[i]
-			result = t.concat(t.frame[first+i].box(), result)
-		}
-		return unbox(result)
-	}
-}
-
-// join concatenates strings and numbers, and lets go of them.
-func (t *Thread) join(parts []operand) (string, bool) {
-	size := 0
-	for _, part := range parts {
-		if s, ok := part.text(); ok {
-			size += len(s)
-		} else if part.isNumber() {
-			size += 8
-		} else {
-			return "", false
-		}
-	}
-	t.vm.meter.Reserve(size)
-	var text strings.Builder
-	text.Grow(size)
-	for _, part := range parts {
-		if part.isInt() {
-			var digits [20]byte
-			text.Write(strconv.AppendInt(digits[:0], part.integer(), 10))
-		} else {
-			s, _ := t.AsString(part.box())
-			text.WriteString(s)
-		}
-	}
-	clear(parts)
-	return text.String(), true
-}
-
-func (k *kernel) interpolation(e *syntax.Interpolation) eval {
-	at, n := k.site(e.Line()), len(e.Parts)
-	gather, first := k.gather(e.Parts, n)
-	return func(t *Thread) operand {
-		gather(t)
-		for i := range n {
-			t.at = at
-			text := String(t.ToString(t.frame[first+i].box()))
-			t.frame[first+i] = objectOperand(text)
-		}
-		text, _ := t.join(t.frame[first:][:n])
-		return objectOperand(String(text))
 	}
 }

@@ -55,6 +55,7 @@ func TestLargeAndDeepScripts(t *testing.T) {
 		"overflow":                   {"local function f() return {f()} end return select(2, pcall(f))", "script:2: stack overflow"},
 		"a call without end":         {"local t = {} setmetatable(t, {__call = t}) return select(2, pcall(function() t() end))", "script:2: stack overflow"},
 		"too many values":            {"local function f(...) f(1, ...) end return select(2, pcall(f))", "script:2: stack overflow"},
+		"texts that share a start":   {"local s = ('a'):rep(600) .. 'b' s = s .. 1 local x, y = s .. 'x', s .. 2.5 local z = x .. x return s:sub(-2) .. x:sub(-3) .. y:sub(-5) .. z:sub(602, 604)", "b1b1xb12.51xa"},
 		"a loop that leaves at once": {"for i = 1, 3 do if id(false) then end break end for _ in id(pairs{1}) do break end return 'out'", "out"},
 		"closures after an error":    {"local get pcall(function() local x = id(5) get = function() return x end error() end) return get()", "5"},
 		"a metamethod sees a local":  {"local n = 0 local t = setmetatable({}, {__index = function() return n end}) n = n + 1 return t.x", "1"},

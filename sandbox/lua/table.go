@@ -115,6 +115,16 @@ func (t *Table) SetFunc(name string, fn GoFunc) { t.SetString(name, NewFunction(
 // Append sets t[#t+1].
 func (t *Table) Append(v Value) { t.SetInt(t.Len()+1, v) }
 
+// Shift copies count items from one index to another, if both stretches lie in the
+// array part. It reports whether they do.
+func (t *Table) Shift(from, to, count int64) bool {
+	if count < 1 || min(from, to) < 1 || t.slot(intOperand(max(from, to)+count-1)) == nil {
+		return false
+	}
+	copy(t.array[to-1:], t.array[from-1:][:count])
+	return true
+}
+
 // Len returns a border: 0 or an index with a value, with none at the next index.
 func (t *Table) Len() int64 {
 	size, hint := len(t.array), int(t.hint)

@@ -37,6 +37,7 @@ type VM struct {
 	deepThreads int
 
 	coroutines coroutineSet
+	growing    []byte // see [VM.roomAfter]
 	addresses  map[any]uint32
 	warnings   []protocol.Warning
 	warned     map[protocol.Warning]bool

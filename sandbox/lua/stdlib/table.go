@@ -52,11 +52,18 @@ func (l *list) get(i int64) lua.Value {
 }
 
 func (l *list) set(i int64, v lua.Value) {
-	if l.table != nil && l.table.Meta == nil && !l.table.Frozen {
+	if l.isPlain() {
 		l.table.SetInt(i, v)
 		return
 	}
 	l.t.SetIndex(l.value, lua.Int(i), v)
+}
+
+func (l *list) isPlain() bool { return l.table != nil && l.table.Meta == nil && !l.table.Frozen }
+
+// shift moves items at once, if no script could tell.
+func (l *list) shift(from, to, count int64) bool {
+	return l.isPlain() && l.table.Shift(from, to, count)
 }
 
 func insert(t *lua.Thread) int {
@@ -67,7 +74,7 @@ func insert(t *lua.Thread) int {
 	case 3:
 		at = t.CheckInt(2)
 		need(t, uint64(at-1) < uint64(length+1), 2, "position out of bounds")
-		for i := length + 1; i > at; i-- {
+		for i := length + 1; i > at && !l.shift(at, at+1, i-at); i-- {
 			l.set(i, l.get(i-1))
 		}
 	default:
@@ -87,6 +94,9 @@ func remove(t *lua.Thread) int {
 		t.ArgError(2, "position out of bounds")
 	}
 	removed := l.get(at)
+	if at < length && l.shift(at+1, at, length-at) {
+		at = length
+	}
 	for ; at < length; at++ {
 		l.set(at, l.get(at+1))
 	}
