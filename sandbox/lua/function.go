@@ -82,7 +82,7 @@ func (b *body) compileKernel(t *Thread) {
 	if b.source.IsVararg {
 		k.register(varargsRegister)
 	}
-	b.steps = append(first, k.block(b.source.Body.Stmts)...)
+	b.steps = slices.Concat(first, k.block(b.source.Body.Stmts))
 	b.size = k.size
 }
 
