@@ -62,3 +62,22 @@ func BenchmarkPreview(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkFirstRun times a page's first run of a script, from the click to the result.
+func BenchmarkFirstRun(b *testing.B) {
+	var times []float64
+	for b.Loop() {
+		p := open(b, start(b, Options{}))
+		p.fill("lua-source", `local t = {} for word in ("a b"):gmatch("%a") do t[#t + 1] = word:upper() end return table.concat(t, "~")`)
+		time.Sleep(2 * time.Second) // in which a person would type that
+		var elapsed float64
+		must(fmt.Sscan(p.eval(`new Promise(done => {
+			const [button, result, started] = [document.querySelector(%s), document.querySelector(%s), performance.now()];
+			new MutationObserver(() => result.textContent.includes("A~B") && done(String(performance.now() - started)))
+				.observe(result, {childList: true, subtree: true});
+			button.click();
+		})`, control("lua-run"), control("lua-result")), &elapsed))
+		times = append(times, elapsed)
+	}
+	b.ReportMetric(slices.Sorted(slices.Values(times))[len(times)/2], "ms-to-result")
+}

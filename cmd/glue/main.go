@@ -14,6 +14,7 @@ import (
 )
 
 func main() {
+	worker.Rehearse(func([]byte) {})
 	var w *worker.Worker
 	js.Global().Set("vaudeHandle", js.FuncOf(func(_ js.Value, args []js.Value) any {
 		// Anything but a string reads as a text like "<object>", which is refused.
