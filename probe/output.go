@@ -8,6 +8,8 @@ import (
 	"sync"
 
 	"github.com/vaude-bench/vaude/probe/matrix"
+
+	"github.com/vaude-bench/vaude/sandbox/protocol"
 )
 
 // output is what a launched host has printed.
@@ -58,8 +60,8 @@ func (o *output) lastWords() string {
 		return ": this Wine prefix cannot run Go programs, so run `make wine`"
 	}
 	text = regexp.MustCompile(`[?#]\S+|[\w-]{17,}`).ReplaceAllString(text[:min(len(text), 4*longest)], "…")
-	if words := []rune(strings.Join(strings.Fields(text), " ")); len(words) > 0 {
-		return ", having printed: " + string(words[:min(len(words), longest)])
+	if words := strings.Join(strings.Fields(text), " "); words != "" {
+		return ", having printed: " + protocol.Clip(words, longest)
 	}
 	return ""
 }

@@ -6,6 +6,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/vaude-bench/vaude/sandbox/protocol"
 )
 
 // secret is a value that must not leak, with the spellings in which it might.
@@ -71,8 +73,5 @@ func (m *matrix) tidy(text string) string {
 	if query := m.host.URL.RawQuery; query != "" {
 		text = strings.ReplaceAll(text, "?"+query, "?[secret]") // a key may be too short to search for
 	}
-	if runes := []rune(text); len(runes) > longest {
-		return string(runes[:longest]) + "…"
-	}
-	return text
+	return protocol.Clip(text, longest)
 }

@@ -44,15 +44,10 @@ func foldNumber(expr syntax.Expr) (operand, bool) {
 
 // foldOperator leaves alone what could raise an error, and a float result that is zero or NaN.
 func foldOperator(op syntax.Op, a, b operand) (operand, bool) {
-	x, y := a.number(), b.number()
-	i, leftIsWhole := ToInt(a.box())
-	j, rightIsWhole := ToInt(b.box())
-	switch onBits := op >= syntax.BitAnd; {
-	case op > syntax.BitNot, onBits && (!leftIsWhole || !rightIsWhole), y == 0 && syntax.Div <= op && op <= syntax.Mod:
+	divides, onBits := syntax.Div <= op && op <= syntax.Mod, op >= syntax.BitAnd
+	if op > syntax.BitNot || onBits && (!a.whole().isInt() || !b.whole().isInt()) || divides && b.number() == 0 {
 		return operand{}, false
-	case onBits, a.isInt() && b.isInt() && op != syntax.Div && op != syntax.Pow:
-		return intOperand(new(Thread).arithInts(op, i, j)), true
 	}
-	result := arithFloats(op, x, y)
-	return floatOperand(result), result < 0 || result > 0
+	result := (&Thread{vm: new(VM)}).arith(nil, op, a, b)
+	return result, result.isInt() || result.float() < 0 || result.float() > 0
 }
