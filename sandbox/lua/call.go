@@ -71,7 +71,8 @@ func (t *Thread) invoke(base int) {
 	t.base, t.top, t.frame = outer, base+count, t.slots[outer:]
 }
 
-// mustLower reports whether gopher-lua is to run a call of fn.
+// mustLower reports whether gopher-lua is to run a call of fn. A kernel's frame can
+// be larger than Lua's, so kernels must not be what fills the slots.
 func (t *Thread) mustLower(fn *Function) bool {
 	return fn.body != nil && (len(t.calls) >= kernelDepth || t.top >= maxSlots/2 || fn.body.source.Closes)
 }

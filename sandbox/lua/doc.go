@@ -1,4 +1,4 @@
-// Package lua runs Lua 5.4 and Luau on gopher-lua, under a [meter.Meter].
+// Package lua runs Lua 5.4 and Luau under a [meter.Meter].
 //
 // # Using it
 //
@@ -20,6 +20,13 @@
 // ([Thread.Arg], [Thread.CheckInt] and so on), applies operators with their
 // metamethods ([Thread.Index], [Thread.Less]), calls functions ([Thread.Call],
 // [Thread.Protect]) and switches coroutines ([Thread.Resume], [Thread.Yield]).
+//
+// # Inside
+//
+// call.go makes every call, on the slots of thread.go. A function runs as a tree
+// of Go closures (kernel*.go) over the values of operand.go. Deep in a recursion,
+// or if it has a variable to close, it is lowered (plan.go, lower*.go) and runs on
+// gopher-lua (gopher.go).
 //
 // # Traps
 //

@@ -90,6 +90,9 @@ func (vm *VM) roomAfter(first operand, size int) (buffer []byte, kept int) {
 
 func (k *kernel) interpolation(e *syntax.Interpolation) eval {
 	at, n := k.site(e.Line()), len(e.Parts)
+	if n == 0 {
+		return constant(String("")).eval
+	}
 	gather, first := k.gather(e.Parts, n)
 	return func(t *Thread) operand {
 		gather(t)

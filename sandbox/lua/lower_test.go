@@ -68,6 +68,29 @@ func TestLargeAndDeepScripts(t *testing.T) {
 	}
 }
 
+// deep runs a script where gopher-lua takes over all functions.
+func deep(script string) string {
+	return "local function down(n) if n > 0 then return down(n - 1) end return (function(...) " + script + "\nend)() end return down(10000)"
+}
+
+func TestLuauInBothForms(t *testing.T) {
+	for script, want := range map[string]string{
+		"return `` .. `{1 + 1}` .. `a{nil}b`":                                                                                      "2anilb",
+		"local s = '' for i = 1, 4 do if tostring(i) == '2' then continue end s ..= i end return s":                                "134",
+		"local n = 0 repeat n += 1 local done = n > 2 if math.abs(n) < 9 then continue end n = 99 until done return n":             "3",
+		"local t, calls = {5}, 0 local function at() calls += 1 return 1 end t[at()] //= 2 g = 1 g -= 3 return t[1] .. calls .. g": "21-2",
+		"local s = 0 for k, v in {3, 4} do s += math.max(k, v) end return if s > 6 then s / 2 else 0":                              "3.5",
+		"local s = '' for v in setmetatable({}, {__iter = function() return next, {a = 1} end}) do s ..= tostring(v) end return s": "a",
+		"return #'abc' * 2 % -4 + #{1} // 2":                                                                                       "-2",
+	} {
+		for _, text := range []string{script, deep(script)} {
+			if got, _, failure := run(t, lua.Source{Text: text, Dialect: lua.Luau}, metered.Patient); got != want {
+				t.Errorf("%s: got %q and %v, want %q", text, got, failure, want)
+			}
+		}
+	}
+}
+
 func TestEachKindOfCycleStopsOnItsLine(t *testing.T) {
 	for _, cycle := range []string{
 		"while true do end", "repeat until false", "for _ = 1, math.huge do end", "::again:: goto again",
@@ -112,7 +135,7 @@ func TestNoNumberIsTakenForAnObject(t *testing.T) {
 	}
 }
 
-// FuzzRun wants any source to end in a result or a failure, in either dialect.
+// FuzzRun wants any source to end in a result or a failure, in either dialect and either form.
 func FuzzRun(f *testing.F) {
 	for _, seed := range []string{
 		"local a, b <close> = 1 for i = 1, 3 do if i == 2 then goto c end a = a .. i ::c:: end return a",
@@ -121,11 +144,15 @@ func FuzzRun(f *testing.F) {
 		"local o = setmetatable({}, {__call = print}) function o:m(n) return n > 0 and self:m(n - 1) end o.a, o[1] = o:m(2) return ('%5s'):format(#o)",
 		"return ('a,b'):gsub('(%w)%f[,]', string.upper), string.unpack('<i2z', string.pack('<i2z', 1, 'a')), coroutine.wrap(load'return ...')(1)",
 	} {
-		f.Add(seed, false)
-		f.Add(seed, true)
+		for mode := range 4 {
+			f.Add(seed, mode&1 != 0, mode&2 != 0)
+		}
 	}
-	f.Fuzz(func(t *testing.T, text string, luau bool) {
+	f.Fuzz(func(t *testing.T, text string, luau, lowered bool) {
 		source := lua.Source{Text: text}
+		if lowered {
+			source.Text = deep(text)
+		}
 		if luau {
 			source.Dialect = lua.Luau
 		}

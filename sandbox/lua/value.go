@@ -51,8 +51,8 @@ func (*Userdata) Type() glua.LValueType { return glua.LTUserData }
 func (n Int) String() string     { return strconv.FormatInt(int64(n), 10) }
 func (*Userdata) String() string { return "userdata" }
 
-// internal is embedded in what lowered code keeps in registers and constants,
-// and no script sees.
+// internal is embedded in what slots, registers and constants hold, and no
+// script sees.
 type internal struct{}
 
 func (internal) Type() glua.LValueType { return glua.LTChannel }
