@@ -28,6 +28,7 @@ func IsChild() bool { return len(os.Args) == 2 && os.Args[1] == spawn.Argument }
 
 // Serve confines this process for good, calls start, and gives the handler each
 // message from the parent. It ends the process when the parent hangs up or dies.
+// Call it from an init function, whose goroutine keeps to one thread.
 func Serve(start func(send func(message []byte), confinement []protocol.Layer) Handler) {
 	useCores()
 	parent := newPipe(os.Stdin, os.Stdout)

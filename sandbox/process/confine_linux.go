@@ -2,8 +2,9 @@ package process
 
 import (
 	"errors"
-	"fmt"
 	"os"
+	"strconv"
+	"strings"
 	"syscall"
 
 	"github.com/landlock-lsm/go-landlock/landlock"
@@ -31,8 +32,9 @@ func limitAddressSpace() error {
 	if err != nil {
 		return err
 	}
-	var pages uint64
-	if _, err := fmt.Sscan(string(statm), &pages); err != nil {
+	size, _, _ := strings.Cut(string(statm), " ")
+	pages, err := strconv.ParseUint(size, 10, 64)
+	if err != nil {
 		return err
 	}
 	// The heap's first arena is reserved already, and may yet become resident.

@@ -83,11 +83,10 @@ func useThreads() {
 	runtime.GC()
 }
 
-func TestMain(m *testing.M) {
+func init() {
 	if IsChild() {
 		Serve(func(send func([]byte), _ []protocol.Layer) Handler { return misbehaver{send} })
 	}
-	os.Exit(m.Run())
 }
 
 func dial(t *testing.T) *worker {

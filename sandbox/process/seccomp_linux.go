@@ -84,11 +84,9 @@ func (f *filter) allowIf(call uint32, conditions ...condition) {
 	f.add(body...)
 }
 
-// load puts every thread under the filter.
+// load puts every thread under the filter. The thread that gives up new privileges
+// must be the one that loads it, which holds in an init function.
 func (f *filter) load() error {
-	// The thread that gives up new privileges must be the one that loads the filter.
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
 	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
 		return err
 	}
