@@ -56,6 +56,7 @@ speed: build fixtures/speed/peer/node_modules
 scale: build browser
 	go run ./fixtures/speed -scale -rounds 5 $(ARGS)
 	go test ./ui -run '^$$' -bench Preview -benchtime 41x
+	go test ./ui -run '^$$' -bench FirstRun -benchtime 9x
 
 desktop: glue
 	GOOS=windows GOARCH=amd64 go build -trimpath -tags packaged -ldflags '$(LDFLAGS) -H windowsgui' -o dist/Vaude.exe ./cmd/desktop
