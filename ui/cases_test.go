@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -84,6 +85,21 @@ func TestCeilingsHoldInThePage(t *testing.T) {
 		r := must(bench.Lua(t.Context(), workers, bench.LuaOptions{Scripts: []*protocol.Script{{Name: "script", Source: source}}}))
 		if r.Error == nil || r.Error.Kind != want {
 			t.Errorf("%s: got %+v, want %s", source, r.Error, want)
+		}
+	}
+}
+
+func TestALongChatCrossesThePageUnchanged(t *testing.T) {
+	s := start(t, Options{})
+	state := protocol.NewState()
+	for _, text := range []string{"\uFEFFone\r\ntwo\r", "\x00\u2028\"😀\\", "\v", "\x1f", "", strings.Repeat("가\n", 10_000)} {
+		state.Chat = append(state.Chat, protocol.ChatMessage{Role: protocol.RoleChar, Data: text})
+	}
+	rules := must(new(card.Reader).Parse("rules", `[{"in": "$", "out": "!", "type": "editdisplay"}]`))
+	r := must(bench.Regex(t.Context(), open(t, s).workers(s), bench.RegexOptions{Sets: []*protocol.RuleSet{rules.Set}, State: state, Chat: true}))
+	for i, message := range state.Chat {
+		if r.Outputs[i] != message.Data+"!" {
+			t.Errorf("%.40q became %.40q", message.Data, r.Outputs[i])
 		}
 	}
 }

@@ -37,11 +37,13 @@ func anyOpening() opening {
 type opener struct {
 	// fuel bounds the walk. Where it runs out, openings stay as short as they are.
 	fuel int
+	// loops is how many a lookaround may hold, for the walk to go on behind it.
+	loops int
 }
 
 // openings returns at most [lanes] ways in which the nodes, in turn, go on from start.
-func openings(start opening, nodes []*syntax.Node) []opening {
-	o := opener{fuel: 1000}
+func openings(start opening, nodes []*syntax.Node, loops int) []opening {
+	o := opener{fuel: 1000, loops: loops}
 	all := o.walk(&syntax.Node{Op: syntax.Concat, Subs: nodes}, []opening{start})
 	for len(all) > lanes {
 		all = joinNearest(all)
@@ -202,7 +204,7 @@ func (o *opener) look(n *syntax.Node, from []opening) (all []opening) {
 		from = all
 	}
 	// What follows a costly lookaround must not spare the matcher that cost.
-	if c := costOf(n); c.degree > 1 || !c.within(1e6, 0) {
+	if c := costOf(n); c.degree > o.loops || !c.within(1e6, 0) {
 		return closed(from)
 	}
 	body := flatten(nil, n.Subs[0])

@@ -34,11 +34,12 @@ type Regexp struct {
 	Source, Flags  string
 	Global, Sticky bool
 
-	tree *syntax.Node // Root, simplified
-	cost cost
-	// These two are made when first needed: most rules never get that far.
-	search  *search
-	matcher *regexp2.Regexp
+	tree  *syntax.Node // Root, simplified
+	cost  cost
+	looks *toll
+	// These are made when first needed: most rules never get that far.
+	search, warySearch *search
+	matcher            *regexp2.Regexp
 }
 
 // Compile is new RegExp(source, flags).
@@ -52,7 +53,7 @@ func Compile(m *meter.Meter, source, flags string) (*Regexp, *syntax.Error) {
 		Global: strings.Contains(flags, "g"), Sticky: strings.Contains(flags, "y"),
 		tree: simplify(pattern.Root),
 	}
-	re.cost = costOf(re.tree)
+	re.cost, re.looks = costOf(re.tree), lookTollOf(re.tree)
 	return re, nil
 }
 

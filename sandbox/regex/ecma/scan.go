@@ -24,9 +24,10 @@ type Scanner struct {
 	Deadline time.Time
 	GaveUp   bool
 
-	re   *Regexp
-	text *Text
-	view *view
+	re     *Regexp
+	text   *Text
+	view   *view
+	search *search
 	// at is the next position to try. Up to last, a match can reach the landmark.
 	at, last int
 	timed    bool
@@ -35,11 +36,9 @@ type Scanner struct {
 // MayMatch is a quick test. If it is false, the text has no match, and Chromium
 // finds that out quickly too.
 func (re *Regexp) MayMatch(t *Text) bool {
-	if re.search == nil {
-		re.search = newSearch(re.tree)
-	}
-	mark := re.search.landmark
-	return re.search.lead.mayMatch(t) && (mark == nil || mark.mayMatch(t) || !mark.spares(&t.units))
+	search := re.searchFor(t)
+	mark := search.landmark
+	return search.lead.mayMatch(t) && (mark == nil || mark.mayMatch(t) || !mark.bearable(&t.units))
 }
 
 // Scan returns a scanner that starts at from, which JavaScript calls lastIndex.
@@ -54,7 +53,8 @@ func (re *Regexp) Scan(t *Text, from int) Scanner {
 		s.view = t.byPoints()
 		s.at, _ = slices.BinarySearch(t.pointsAt, int32(from))
 	}
-	if s.timed = !re.cost.within(quick, t.Len()); re.search.landmark.spares(s.view) {
+	s.search, s.timed = re.searchFor(t), !re.cost.within(quick, t.Len())
+	if mark := s.search.landmark; mark != nil && mark.bearable(s.view) {
 		s.last = -1
 	}
 	return s
@@ -63,7 +63,7 @@ func (re *Regexp) Scan(t *Text, from int) Scanner {
 // Seek goes to the next position at which a match may start, if there is one. It
 // takes time in proportion to the text that it passes.
 func (s *Scanner) Seek() bool {
-	end, search := len(s.view.runes), s.re.search
+	end, search := len(s.view.runes), s.search
 	for s.at <= end && !s.re.Sticky {
 		if s.at > s.last {
 			s.at, s.last = search.landmark.reach(s.view, s.at)

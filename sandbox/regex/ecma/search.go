@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/vaude-bench/vaude/sandbox/regex/charset"
 	"github.com/vaude-bench/vaude/sandbox/regex/syntax"
 )
 
@@ -20,17 +19,28 @@ type search struct {
 // landmark is a part that each match has, such as the foo of .*foo.
 type landmark struct {
 	*finder
-	// way has each character that a match can pass before it, and cost is that of passing them.
-	way  charset.Set
-	cost cost
+	toll // of what comes before it
 }
 
-func newSearch(tree *syntax.Node) *search {
+// searchFor returns the search that suits a text.
+func (re *Regexp) searchFor(t *Text) *search {
+	search, loops := &re.search, 1
+	if re.looks != nil && !re.looks.bearable(&t.units) {
+		search, loops = &re.warySearch, 0
+	}
+	if *search == nil {
+		*search = newSearch(re.tree, loops)
+	}
+	return *search
+}
+
+// newSearch sees past a lookaround that has at most that many loops.
+func newSearch(tree *syntax.Node, loops int) *search {
 	const rare = 1e-3 // a start that needs no help
 	nodes := flatten(nil, tree)
-	s := &search{lead: finderOf(openings(anyOpening(), nodes)), twice: startsTwice(tree)}
+	s := &search{lead: finderOf(openings(anyOpening(), nodes, loops)), twice: startsTwice(tree)}
 	if chance := s.lead.chance(); chance > rare {
-		best := landmarks{least: chance / 2, tries: 12}
+		best := landmarks{least: chance / 2, tries: 12, loops: loops}
 		best.among(nodes, 0)
 		s.landmark = best.found
 	}
@@ -62,6 +72,7 @@ type landmarks struct {
 	found *landmark
 	least float64
 	tries int
+	loops int
 }
 
 // among tries the nodes from an index on, and those inside their lookaheads.
@@ -86,59 +97,14 @@ func (l *landmarks) try(before *syntax.Node, rest []*syntax.Node) {
 	if last := before.Subs[len(before.Subs)-1].Least(); last.Op == syntax.Char {
 		start.slots[0] = image(last.Set)
 	}
-	f := finderOf(openings(start, rest))
+	f := finderOf(openings(start, rest, l.loops))
 	chance := f.chance()
 	if cost.degree == 2 {
 		chance *= 100 // it will not spare a long text
 	}
 	if chance < l.least {
-		l.found, l.least = &landmark{f, shifted(alphabet(before)), cost}, chance
+		l.found, l.least = &landmark{f, tollOf(before)}, chance
 	}
-}
-
-// alphabet returns each character that n can read.
-func alphabet(n *syntax.Node) charset.Set {
-	var ranges []charset.Range
-	if n.Any(func(n *syntax.Node) bool {
-		if n.Op == syntax.Char {
-			ranges = append(ranges, n.Set...)
-		}
-		return n.Op == syntax.Backref
-	}) {
-		return charset.Any()
-	}
-	return charset.New(ranges...)
-}
-
-// spares reports whether the matcher may be spared the attempts that cannot reach
-// the landmark. Chromium makes them, and where that would stall it, they must be
-// made here too. A nil landmark spares nothing.
-func (l *landmark) spares(v *view) bool {
-	if l == nil {
-		return false
-	}
-	const stall = 5e8 // steps, which take Chromium about the time limit
-	const plainLoop = 4
-	attempt := func(length float64) float64 {
-		steps := max(1, l.cost.size/plainLoop) * l.cost.ways
-		for range l.cost.degree {
-			steps *= length
-		}
-		return steps
-	}
-	if n := float64(len(v.runes)); n*attempt(n) < stall {
-		return true
-	}
-	steps, length := 0.0, 0.0
-	for _, c := range v.runes {
-		if length++; !l.way.Has(c) {
-			length = 0
-		}
-		if steps += attempt(length); steps > stall {
-			return false
-		}
-	}
-	return true
 }
 
 // reach returns the next stretch of positions, from at on, from which a match
