@@ -37,8 +37,10 @@ func State(before, after *protocol.State) []Change {
 }
 
 func change(op Op, path, before, after string) Change {
-	c := Change{Op: op, Path: path, Before: before, After: after, Lines: Text(before, after)}
-	if op != Changed {
+	c := Change{Op: op, Path: path, Before: before, After: after}
+	if op == Changed {
+		c.Lines = Text(before, after)
+	} else {
 		c.Lines = whole(op, before+after)
 	}
 	return c

@@ -14,8 +14,10 @@ func Encode(m *Message) ([]byte, error) {
 	m = new(*m)
 	m.Version = Version
 	annex, size := detach(m.chatTexts())
+	// Growing a buffer to the largest state would take most of a worker's memory. The
+	// encoder wants a quarter to spare, and escapes take some.
 	const jsonEach = 160
-	data := bytes.NewBuffer(make([]byte, 0, size+jsonEach*len(annex))) // it doubles, where Marshal's own grows by a quarter
+	data := bytes.NewBuffer(make([]byte, 0, size+jsonEach*len(annex)+m.patch().size()*3/2))
 	if err := json.MarshalWrite(data, m, jsontext.AllowInvalidUTF8(true)); err != nil {
 		return nil, fmt.Errorf("encoding a %s message: %w", m.Type, err)
 	}

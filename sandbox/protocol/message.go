@@ -14,6 +14,7 @@
 package protocol
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 )
@@ -110,6 +111,11 @@ type Result struct {
 // Refusal answers a message that the worker would not or could not act on.
 type Refusal struct {
 	Reason string `json:"reason"`
+}
+
+// patch returns the state's patch in a request or a result, or nil.
+func (m *Message) patch() *Patch {
+	return cmp.Or(cmp.Or(m.Request, new(Request)).State, cmp.Or(m.Result, new(Result)).State)
 }
 
 // job is what every kind of request payload provides.

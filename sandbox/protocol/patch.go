@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -72,6 +73,11 @@ func (p *Patch) Apply(s *State) (*State, error) {
 	}
 	p.Vars.apply(s.Vars)
 	p.Globals.apply(s.Globals)
+	p.applyValues(s)
+	return s, s.Validate()
+}
+
+func (p *Patch) applyValues(s *State) {
 	applyValue(p.Character, &s.Character)
 	applyValue(p.Persona, &s.Persona)
 	applyValue(p.Note, &s.Note)
@@ -81,8 +87,20 @@ func (p *Patch) Apply(s *State) (*State, error) {
 	if p.Answers != nil {
 		s.Answers = p.Answers.clone()
 	}
-	return s, s.Validate()
 }
+
+// size is the [State.Size] of what a patch, which may be nil, sets.
+func (p *Patch) size() int {
+	if p == nil {
+		return 0
+	}
+	s := State{Vars: p.Vars.set(), Globals: p.Globals.set(), Chat: p.Chat.inserted(), Lore: p.Lore.inserted(), LocalLore: p.LocalLore.inserted()}
+	p.applyValues(&s)
+	return s.Size()
+}
+
+func (p *MapPatch) set() map[string]string { return cmp.Or(p, new(MapPatch)).Set }
+func (s *Splice[T]) inserted() []T         { return cmp.Or(s, new(Splice[T])).Insert }
 
 func diffValue[T comparable](from, to T) *T {
 	if from == to {
