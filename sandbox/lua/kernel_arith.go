@@ -60,7 +60,7 @@ func (k *kernel) arithmetic(e *syntax.Binary) eval {
 			}
 			return t.arith(at, op, a, b)
 		}
-	case syntax.Mod, syntax.FloorDiv:
+	case syntax.Mod, syntax.FloorDiv: // without signs these are quicker than [floorMod] and [floorDiv]
 		return func(t *Thread) operand {
 			switch a, b := left.get(t), right.get(t); {
 			case !a.isInt() || !b.isInt() || !hasInts || a.integer() < 0 || b.integer() <= 0:

@@ -47,9 +47,9 @@ func (t *Thread) turn(at *site) {
 // endsLoop reports whether a loop ends after a body that ended so.
 func (f flow) endsLoop() bool { return f >= broke }
 
-// pastLoop is how a loop ends that its body has ended.
+// pastLoop is how a loop ends whose last turn ended so.
 func (f flow) pastLoop() flow {
-	if f == broke {
+	if f <= broke {
 		return goesOn
 	}
 	return f
@@ -96,17 +96,11 @@ func (k *kernel) numericFor(s *syntax.NumericFor) effect {
 	variable, body := k.declare(s.Var), k.block(s.Body.Stmts)
 	return func(t *Thread) flow {
 		c := t.count(at, first.get(t), limit.get(t), step.get(t))
-		for now, step, left, more := c.now, c.step, c.left, !c.done; more; left-- {
-			variable.set(t, now)
+		for ; !c.done; c.advance() {
+			variable.set(t, c.now)
 			t.turn(at)
 			if f := body.run(t); f.endsLoop() {
 				return f.pastLoop()
-			}
-			if now.isInt() {
-				now, more = intOperand(now.integer()+step.integer()), left != 0
-			} else {
-				c.advance()
-				now, more = c.now, !c.done
 			}
 		}
 		return goesOn
@@ -138,9 +132,6 @@ func (k *kernel) genericFor(s *syntax.GenericFor) effect {
 		}
 		if t.at = end; closes {
 			t.closeLast(Nil)
-		}
-		if !f.endsLoop() {
-			return goesOn
 		}
 		return f.pastLoop()
 	}

@@ -60,20 +60,15 @@ func (k *kernel) jumpTo(s *syntax.Label) flow {
 }
 
 func withLabels(all steps, labels map[flow]label) effect {
-	var last flow // most blocks have one label, so this spares the map
-	var to label
 	return func(t *Thread) flow {
 		f := all.run(t)
-		for ; f >= jumped; f = all[to.step:].run(t) {
-			if f != last {
-				found, ok := labels[f]
-				if !ok {
-					break
-				}
-				last, to = f, found
+		for f >= jumped {
+			to, here := labels[f]
+			if !here {
+				break
 			}
-			t.at = to.at
-			t.vm.meter.Poll()
+			t.turn(to.at)
+			f = all[to.step:].run(t)
 		}
 		return f
 	}

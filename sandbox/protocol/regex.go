@@ -128,10 +128,6 @@ const MaxExcerpt = 2048
 
 // Add sums up two outcomes. The more telling status wins, with its details.
 func (o *Outcome) Add(next *Outcome) {
-	if next.Status == StatusNoMatch && (o.Status == StatusNoMatch || o.Status == StatusApplied) { // most turns
-		o.Nanos += next.Nanos
-		return
-	}
 	matches, nanos := o.Matches+next.Matches, o.Nanos+next.Nanos
 	if (next.Status != o.Status || next.Reason != o.Reason) && next.weight() > o.weight() {
 		*o = *next

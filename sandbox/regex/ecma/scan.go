@@ -35,17 +35,13 @@ type Scanner struct {
 
 // MayMatch is a quick test. If it is false, the text has no match, and Chromium
 // finds that out quickly too.
-func (re *Regexp) MayMatch(t *Text) bool {
-	search := re.searchFor(t)
-	mark := search.landmark
-	return search.lead.mayMatch(t) && (mark == nil || mark.mayMatch(t) || !mark.bearable(&t.units))
-}
+func (re *Regexp) MayMatch(t *Text) bool { return re.searchFor(t).mayMatch(t) }
 
 // Scan returns a scanner that starts at from, which JavaScript calls lastIndex.
 func (re *Regexp) Scan(t *Text, from int) Scanner {
 	const quick = 200_000 // steps that need no clock
-	s := Scanner{re: re, text: t, view: &t.units, at: from, last: math.MaxInt}
-	if !re.MayMatch(t) {
+	s := Scanner{re: re, text: t, view: &t.units, search: re.searchFor(t), at: from, last: math.MaxInt}
+	if !s.search.mayMatch(t) {
 		s.at = t.Len() + 1
 		return s
 	}
@@ -53,7 +49,7 @@ func (re *Regexp) Scan(t *Text, from int) Scanner {
 		s.view = t.byPoints()
 		s.at, _ = slices.BinarySearch(t.pointsAt, int32(from))
 	}
-	s.search, s.timed = re.searchFor(t), !re.cost.within(quick, t.Len())
+	s.timed = !re.cost.within(quick, t.Len())
 	if mark := s.search.landmark; mark != nil && mark.bearable(s.view) {
 		s.last = -1
 	}

@@ -47,6 +47,11 @@ func newSearch(tree *syntax.Node, loops int) *search {
 	return s
 }
 
+func (s *search) mayMatch(t *Text) bool {
+	mark := s.landmark
+	return s.lead.mayMatch(t) && (mark == nil || mark.mayMatch(t) || !mark.bearable(&t.units))
+}
+
 // flatten appends the nodes that n matches one after the other.
 func flatten(nodes []*syntax.Node, n *syntax.Node) []*syntax.Node {
 	if n = n.Bare(); n.Op != syntax.Concat {

@@ -1,7 +1,6 @@
 package luajson
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -229,7 +228,7 @@ func (d *decoder) array(depth int) lua.Value {
 	items := d.pending[start:]
 	d.pending = d.pending[:start]
 	if !holes {
-		return lua.NewList(slices.Clone(items))
+		return lua.NewList(items)
 	}
 	// The length of a list with holes depends on how it grew.
 	table := new(lua.Table)
